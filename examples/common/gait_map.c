@@ -1,0 +1,114 @@
+#include "common/gait_map.h"
+
+#include "common/program.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    LEGS = ABOT_HEXAPOD_LEGS,
+    PARAMETERS = ABOT_HEXAPOD_PARAMETERS,
+    PART = 16,  /* fills the widest vectors */
+    BATCH = 800 /* long enough that threads seldom wait for each other */
+};
+
+typedef struct mapping {
+    const abot_hexapod *simulator;
+    FILE *log;
+    uint64_t batches, batches_done;
+} mapping;
+
+static int evaluate(void *context, const abot_batch *part, uint32_t worker, double *scores,
+                    double *descriptors) {
+    (void)worker;
+    const mapping *m = context;
+    abot_walk walks[PART];
+    abot_error error;
+    check(abot_hexapod_walk(m->simulator, part->parameters, part->count, walks, sizeof *walks,
+                            &error),
+          &error);
+    for (size_t i = 0; i < part->count; i++) {
+        if (walks[i].fell)
+            continue; /* its score stays NaN, which keeps it out of the map */
+        scores[i] = walks[i].distance;
+        memcpy(descriptors + i * LEGS, walks[i].duty, sizeof walks[i].duty);
+    }
+    return 0;
+}
+
+static int report(void *context, const abot_elites *elites) {
+    mapping *m = context;
+    uint64_t percent_before = 100 * m->batches_done++ / m->batches;
+    if (100 * m->batches_done / m->batches == percent_before)
+        return 0;
+    show_progress("Mapping", (double)m->batches_done, (double)m->batches);
+    abot_elites_stats stats = {.struct_size = sizeof stats};
+    if (m->log && abot_elites_get_stats(elites, &stats, NULL) == ABOT_OK)
+        fprintf(m->log, "%" PRIu64 ",%" PRIu32 ",%g,%g,%g,%g\n", stats.evaluations, stats.elites,
+                stats.coverage, stats.mean_score, stats.best_score, stats.qd_score);
+    return 0;
+}
+
+static abot_elites *create_search(uint64_t seed) {
+    static const char *const duty_names[LEGS] = {"duty_0", "duty_1", "duty_2",
+                                                 "duty_3", "duty_4", "duty_5"};
+    double zeros[PARAMETERS] = {0}, ones[PARAMETERS], lower[LEGS], upper[LEGS];
+    uint32_t bins[LEGS];
+    for (size_t i = 0; i < PARAMETERS; i++)
+        ones[i] = 1;
+    /* The paper's cell is round(4 * duty): five cells, centred on 0, 0.25, ... 1. */
+    for (size_t i = 0; i < LEGS; i++) {
+        lower[i] = -0.125;
+        upper[i] = 1.125;
+        bins[i] = 5;
+    }
+    abot_space space = {.struct_size = sizeof space,
+                        .parameter_count = PARAMETERS,
+                        .descriptor_count = LEGS,
+                        .parameter_lower = zeros,
+                        .parameter_upper = ones,
+                        .descriptor_lower = lower,
+                        .descriptor_upper = upper,
+                        .bins = bins,
+                        .descriptor_names = duty_names,
+                        .score_name = "metres in 5 s"};
+
+    abot_emitter emitter;
+    abot_emitter_init(&emitter, sizeof emitter);
+    emitter.kind = ABOT_EMITTER_DISCRETE;
+    emitter.levels = 21;
+    emitter.rate = 0.05;
+    emitter.batch_size = BATCH;
+
+    abot_elites_options options;
+    abot_elites_options_init(&options, sizeof options);
+    options.seed = seed;
+    options.emitters = &emitter;
+    options.emitter_count = 1;
+
+    abot_elites *elites;
+    abot_error error;
+    check(abot_elites_create(&space, &options, &elites, &error), &error);
+    return elites;
+}
+
+abot_map *build_gait_map(const abot_hexapod *simulator, uint64_t evaluations, uint64_t seed,
+                         abot_pool *pool, FILE *log) {
+    mapping m = {.simulator = simulator, .log = log, .batches = (evaluations + BATCH - 1) / BATCH};
+    abot_run_options run;
+    abot_run_options_init(&run, sizeof run);
+    run.evaluations = evaluations;
+    run.part_size = PART;
+    run.evaluate = evaluate;
+    run.progress = report;
+    run.context = &m;
+    run.pool = pool;
+
+    abot_elites *elites = create_search(seed);
+    abot_map *map;
+    abot_error error;
+    check(abot_elites_run(elites, &run, &error), &error);
+    check(abot_elites_to_map(elites, &map, &error), &error);
+    abot_elites_destroy(elites);
+    return map;
+}

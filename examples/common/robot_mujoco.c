@@ -1,0 +1,143 @@
+/* The reference hexapod in MuJoCo. It plays the hardware: never adjust it to suit a simulator. */
+#include "common/robot.h"
+
+#include "common/program.h"
+
+#include <errno.h>
+#include <math.h>
+#include <mujoco/mujoco.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Geoms are numbered as they appear in the model: the floor, the body, then three for each leg. */
+enum {
+    BODY_GEOM = 1,
+    FIRST_LEG_GEOM = 2,
+    STEPS_PER_SAMPLE = 2
+};
+
+struct robot {
+    mjModel *model;
+    mjData *data;
+    abot_hexapod_options options;
+};
+
+const char robot_description[] = "the reference hexapod in MuJoCo";
+
+static void write_leg(FILE *xml, int leg, abot_leg_state state) {
+    static const double hip_x[] = {0.06, 0.10, 0.06, -0.06, -0.10, -0.06};
+    static const double hip_y[] = {0.12, 0, -0.12, -0.12, 0, 0.12};
+    static const double degrees[] = {67.5, 90, 112.5, -112.5, -90, -67.5};
+    double share = state == ABOT_LEG_SHORTENED ? 0.5 : state == ABOT_LEG_REPAIRED ? 0.85 : 1;
+    double bend = state == ABOT_LEG_REPAIRED ? 20 * M_PI / 180 : 0;
+    double shin = share * 0.145 - 0.025;
+    const char *class = state == ABOT_LEG_LOST        ? "lost"
+                        : state == ABOT_LEG_UNPOWERED ? "unpowered"
+                                                      : "main";
+
+    /* In its own frame, every leg points along y. */
+    fprintf(xml,
+            "<body pos='%g %g 0' euler='0 0 %g' childclass='%s'>"
+            " <joint name='%d' axis='0 0 -1'/>"
+            " <geom fromto='0 0 0 0 0.06 0' size='0.02' mass='0.02'/>"
+            " <body pos='0 0.06 0'>"
+            "  <joint name='%d' axis='-1 0 0'/>"
+            "  <geom fromto='0 0 0 0 0.085 0' size='0.02' mass='0.18'/>"
+            "  <body pos='0 0.085 0'>"
+            "   <joint name='%d' axis='-1 0 0'/>"
+            "   <geom fromto='0 0 0 0 %.9f %.9f' size='0.025' mass='%g'/>"
+            "</body></body></body>\n",
+            hip_x[leg], hip_y[leg], -degrees[leg], class, 3 * leg, 3 * leg + 1, 3 * leg + 2,
+            -shin * sin(bend), -shin * cos(bend), share * 0.06);
+}
+
+static void write_model(FILE *xml, const abot_hexapod_options *options) {
+    fprintf(xml,
+            "<mujoco>"
+            "<option timestep='0.005' cone='elliptic' gravity='0 %.9f %.9f'/>"
+            "<default>"
+            " <geom type='capsule' friction='0.9' contype='0' conaffinity='1'/>"
+            " <joint damping='1.5' armature='0.005'/>"
+            " <position forcelimited='true' forcerange='-30 30'/>"
+            " <default class='lost'><geom conaffinity='0'/></default>"
+            " <default class='unpowered'><joint damping='0.015'/></default>"
+            "</default>"
+            "<worldbody>"
+            "<geom type='plane' size='0 0 1' contype='1' conaffinity='0'/>"
+            "<body pos='0 0 0.147'><freejoint/>"
+            "<geom type='box' size='0.1 0.12 0.02' mass='1.6'/>\n",
+            -9.81 * sin(options->slope), -9.81 * cos(options->slope));
+    for (int leg = 0; leg < ABOT_HEXAPOD_LEGS; leg++)
+        write_leg(xml, leg, (abot_leg_state)options->legs[leg]);
+    fputs("</body></worldbody><actuator>\n", xml);
+    for (int joint = 0; joint < ABOT_HEXAPOD_JOINTS; joint++)
+        fprintf(xml, "<position joint='%d' kp='%d'/>\n", joint,
+                options->legs[joint / 3] == ABOT_LEG_UNPOWERED ? 0 : 24);
+    fputs("</actuator></mujoco>\n", xml);
+}
+
+robot *robot_create(const abot_hexapod_options *options) {
+    /* A file is the one way to hand over a model that every version of MuJoCo has. */
+    FILE *xml = tmpfile();
+    if (!xml)
+        fail("cannot make a temporary file: %s", strerror(errno));
+    write_model(xml, options);
+    rewind(xml);
+    char path[32], problem[1000];
+    snprintf(path, sizeof path, "/dev/fd/%d", fileno(xml));
+    mjModel *model = mj_loadXML(path, NULL, problem, sizeof problem);
+    fclose(xml);
+    if (!model)
+        fail("MuJoCo refused the hexapod: %s", problem);
+
+    robot *hexapod = allocate(1, sizeof *hexapod);
+    *hexapod = (robot){.model = model, .data = mj_makeData(model), .options = *options};
+    return hexapod;
+}
+
+void robot_destroy(robot *hexapod) {
+    mj_deleteData(hexapod->data);
+    mj_deleteModel(hexapod->model);
+    free(hexapod);
+}
+
+/* A bit for each geom that is on the floor. */
+static uint32_t touching_geoms(const mjData *data) {
+    uint32_t geoms = 0;
+    for (int i = 0; i < data->ncon; i++)
+        geoms |= 1u << data->contact[i].geom1 | 1u << data->contact[i].geom2;
+    return geoms;
+}
+
+abot_walk robot_walk(robot *hexapod, const double *gait) {
+    float angles[ABOT_HEXAPOD_SAMPLES][ABOT_HEXAPOD_JOINTS];
+    abot_error error;
+    check(abot_hexapod_cycle(gait, (float *)angles, &error), &error);
+
+    mjData *data = hexapod->data;
+    mj_resetData(hexapod->model, data);
+    abot_walk walk = {.struct_size = sizeof walk};
+    long steps = STEPS_PER_SAMPLE * lround(hexapod->options.duration * ABOT_HEXAPOD_SAMPLES);
+    for (long step = 0; step < steps; step++) {
+        const float *targets = angles[step / STEPS_PER_SAMPLE % ABOT_HEXAPOD_SAMPLES];
+        for (int joint = 0; joint < ABOT_HEXAPOD_JOINTS; joint++)
+            if (hexapod->options.legs[joint / 3] != ABOT_LEG_STUCK)
+                data->ctrl[joint] = targets[joint];
+        mj_step(hexapod->model, data);
+
+        uint32_t touching = touching_geoms(data);
+        if (touching >> BODY_GEOM & 1)
+            return (abot_walk){.struct_size = sizeof walk, .fell = 1};
+        for (int leg = 0; leg < ABOT_HEXAPOD_LEGS; leg++)
+            walk.duty[leg] += touching >> (FIRST_LEG_GEOM + 3 * leg + 2) & 1;
+    }
+
+    double forward[3];
+    mju_rotVecQuat(forward, (const double[]){0, 1, 0}, data->qpos + 3);
+    walk.sideways = data->qpos[0];
+    walk.distance = data->qpos[1];
+    walk.heading = atan2(-forward[0], forward[1]);
+    for (int leg = 0; leg < ABOT_HEXAPOD_LEGS; leg++)
+        walk.duty[leg] /= (double)steps;
+    return walk;
+}

@@ -1,0 +1,20 @@
+# Debian's MuJoCo comes with no pkg-config file.
+mujoco = cc.find_library('mujoco', has_headers: 'mujoco/mujoco.h', required: get_option('mujoco'))
+
+example_include = include_directories('.')
+example_needs = [dependencies['adaptbot-sim'], libm]
+
+example_common = declare_dependency(
+  include_directories: example_include,
+  dependencies: example_needs,
+  link_with: static_library('example-common',
+    'common/flags.c', 'common/gait_map.c', 'common/program.c', 'common/results.c',
+    mujoco.found() ? 'common/robot_mujoco.c' : 'common/robot_fast.c',
+    dependencies: example_needs + mujoco,
+  ),
+)
+
+hexapod_example = executable('hexapod',
+  'hexapod/main.c', 'hexapod/recover.c', 'hexapod/study.c',
+  dependencies: example_common,
+)

@@ -1,0 +1,13 @@
+/**
+ * @file
+ * All of libadaptbot. The simulators, in `adaptbot/sim/`, are a library of their own.
+ */
+#ifndef ADAPTBOT_ADAPTBOT_H
+#define ADAPTBOT_ADAPTBOT_H
+
+#include <adaptbot/base.h>
+#include <adaptbot/elites.h>
+#include <adaptbot/map.h>
+#include <adaptbot/recovery.h>
+
+#endif

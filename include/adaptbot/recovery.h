@@ -1,0 +1,284 @@
+/**
+ * @file
+ * Recovery: finding, in a few trials, the row of a map that works on the robot as it now is.
+ *
+ * This is the map-based Bayesian optimisation of "Robots that can adapt like animals". Ask for a
+ * trial, run it on the robot, tell the result, and repeat until ask returns ::ABOT_DONE.
+ *
+ * Only abot_recovery_create(), abot_recovery_load() and the two file functions allocate. Nothing
+ * else takes a lock or does I/O either.
+ */
+#ifndef ADAPTBOT_RECOVERY_H
+#define ADAPTBOT_RECOVERY_H
+
+#include <adaptbot/map.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** The highest abot_recovery_options::max_trials. */
+#define ABOT_RECOVERY_MAX_TRIALS 10000
+
+/** One search of one map, which it borrows: the map must outlive it. */
+typedef struct abot_recovery abot_recovery;
+
+/** The units of `length_scale`, `noise` and `signal_variance`. */
+typedef enum abot_scale {
+    /**
+     * Each descriptor is measured in its range over the map, and scores in the gap between the
+     * best prior and the mean prior. A change of units then changes no trial.
+     */
+    ABOT_SCALE_RELATIVE = 0,
+    /** The map's own units, as in the paper. */
+    ABOT_SCALE_ABSOLUTE = 1
+} abot_scale;
+
+/** The score that the model learns from a fall. */
+typedef enum abot_fall_mode {
+    /**
+     * 0 if the best prior is positive, otherwise a score below every prior; but never more than
+     * was predicted for the trial.
+     */
+    ABOT_FALL_AUTO = 0,
+    /** abot_recovery_options::fall_score. */
+    ABOT_FALL_FIXED = 1
+} abot_fall_mode;
+
+/** How to search. The default numbers are those of the paper's hexapod. */
+typedef struct abot_recovery_options {
+    uint32_t struct_size; /**< Set by abot_recovery_options_init(). */
+    /** The budget of trials, falls included. Each takes 8 bytes a row of the map. Default 20. */
+    uint32_t max_trials;
+    int32_t scale;     /**< An ::abot_scale. Default relative. */
+    int32_t fall_mode; /**< An ::abot_fall_mode. Default automatic. */
+    /** 1 lets a measured row be suggested again, to average out noise. Default 0. */
+    uint32_t allow_repeats;
+    uint32_t has_target; /**< 1 stops the search once `target` is reached. Default 0. */
+    int32_t isa;         /**< An ::abot_isa. Default automatic. */
+    uint32_t prior_count; /**< The length of `prior`: the map's rows, or 0 without one. */
+
+    /**
+     * How far, between descriptors, one trial's lesson carries. Lower it if similar behaviours
+     * score differently; raise it to rule out more of the map with each trial. Default 0.4.
+     */
+    double length_scale;
+    /** Standard deviations added to each prediction. Raise it to explore more. Default 0.05. */
+    double kappa;
+    /** The variance of a measurement. Raise it if repeated trials disagree. Default 0.001. */
+    double noise;
+    /** The variance of the prior's error before any trial. Default 1. */
+    double signal_variance;
+    /**
+     * Stop when the best measured score reaches this share of the best prediction, from 0 to 1.
+     * 0 switches the rule off. Default 0.9.
+     */
+    double stop_ratio;
+    double target;     /**< The score that is enough, in the map's units. See `has_target`. */
+    double fall_score; /**< The score of a fall, in the map's units. See `fall_mode`. */
+
+    /** The expected score of each row, in place of the map's scores, or NULL. It is copied. */
+    const double *prior;
+    const void *padding; /**< NULL. */
+} abot_recovery_options;
+
+/** How a trial ended. */
+typedef enum abot_outcome {
+    ABOT_OUTCOME_MEASURED = 0, /**< It ran, and has a score. */
+    ABOT_OUTCOME_FELL = 1,     /**< It was unsafe: it is penalised, and never suggested again. */
+    ABOT_OUTCOME_LOST = 2      /**< The measurement failed: no budget is spent, so ask again. */
+} abot_outcome;
+
+/** A behaviour to try, or one that was tried. */
+typedef struct abot_trial {
+    uint32_t struct_size; /**< `sizeof(abot_trial)`. */
+    uint32_t row;         /**< Its row in the map. */
+    uint64_t id;          /**< What abot_recovery_tell() takes. Ids count from 1. */
+    double predicted;     /**< The score expected before the trial. */
+    double sd;            /**< That prediction's standard deviation, without measurement noise. */
+    const double *parameters;  /**< The row's parameters, in the map; NULL if it has none. */
+    const double *descriptors; /**< The row's descriptors, in the map. */
+} abot_trial;
+
+/** What came of a trial. */
+typedef struct abot_result {
+    uint32_t struct_size; /**< `sizeof(abot_result)`. */
+    int32_t outcome;      /**< An ::abot_outcome. */
+    /** The score, in the prior's units. Told only if measured; read back, a fall's penalty. */
+    double score;
+} abot_result;
+
+/** Why a search has ended. If several reasons hold, the lowest number is given. */
+typedef enum abot_stop {
+    ABOT_STOP_NONE = 0,           /**< It has not. */
+    ABOT_STOP_TARGET_REACHED = 1, /**< A measured score reached the target. */
+    ABOT_STOP_GOOD_ENOUGH = 2,    /**< Nothing is predicted to be much better than the best. */
+    ABOT_STOP_BUDGET_SPENT = 3,   /**< `max_trials` trials have been told. */
+    ABOT_STOP_NOTHING_LEFT = 4    /**< Every row is tried, fallen or forbidden. */
+} abot_stop;
+
+/** Where a search stands. */
+typedef struct abot_recovery_stats {
+    uint32_t struct_size; /**< `sizeof(abot_recovery_stats)`. */
+    int32_t stop;         /**< An ::abot_stop. */
+    uint32_t trials;      /**< Trials that were measured or fell. */
+    uint32_t falls;       /**< Those that fell. */
+    uint32_t candidates;  /**< Rows that may still be suggested. */
+    uint32_t has_best;    /**< 1 if abot_recovery_get_best() has an answer. */
+    uint64_t pending_id;  /**< The trial that waits for its result, or 0. */
+} abot_recovery_stats;
+
+/** @name Setting up
+ * @{ */
+
+/** Sets every option to its default. `size` is `sizeof *options`. @since 0.1 */
+ABOT_API void abot_recovery_options_init(abot_recovery_options *options, size_t size);
+
+/** Starts a search. NULL options are the defaults. Allocates, once. @since 0.1 */
+ABOT_API abot_status abot_recovery_create(const abot_map *map, const abot_recovery_options *options,
+                                          abot_recovery **recovery, abot_error *error);
+
+/** Gives the bytes that abot_recovery_init() needs for this map and these options. @since 0.1 */
+ABOT_API abot_status abot_recovery_size(const abot_map *map, const abot_recovery_options *options,
+                                        size_t *size, abot_error *error);
+
+/**
+ * Starts a search in the caller's memory, which is aligned to ::ABOT_ALIGNMENT and must not move.
+ *
+ * The search needs no destroying.
+ * @since 0.1
+ */
+ABOT_API abot_status abot_recovery_init(void *memory, size_t memory_size, const abot_map *map,
+                                        const abot_recovery_options *options,
+                                        abot_recovery **recovery, abot_error *error);
+
+/** Frees a search. NULL, and a search in the caller's memory, are ignored. @since 0.1 */
+ABOT_API void abot_recovery_destroy(abot_recovery *recovery);
+
+/** @} */
+
+/** @name Searching
+ * @{ */
+
+/**
+ * Gives the next trial, which the last tell has already chosen. Asking again before telling gives the same one.
+ * @return ::ABOT_DONE, leaving `trial` alone, if the search has ended.
+ * @since 0.1
+ */
+ABOT_API abot_status abot_recovery_ask(abot_recovery *recovery, abot_trial *trial,
+                                       abot_error *error);
+
+/**
+ * Reports the pending trial's result, in time proportional to trials × rows.
+ *
+ * Any other `id`, and a measured score that is not finite, are refused.
+ * @since 0.1
+ */
+ABOT_API abot_status abot_recovery_tell(abot_recovery *recovery, uint64_t id,
+                                        const abot_result *result, abot_error *error);
+
+/**
+ * Takes back the last tell, whose trial is pending again under its old id.
+ *
+ * It may be repeated back to the start, and takes as long as telling the remaining trials anew.
+ * Of several lost trials only the very last is made pending again; the others must be asked for.
+ * @since 0.1
+ */
+ABOT_API abot_status abot_recovery_undo(abot_recovery *recovery, abot_error *error);
+
+/**
+ * Rules out rows for good: they are neither suggested nor returned as the best.
+ *
+ * If the pending trial is among them, its result is accepted until the next ask replaces it.
+ * @since 0.1
+ */
+ABOT_API abot_status abot_recovery_forbid(abot_recovery *recovery, const uint32_t *rows,
+                                          size_t count, abot_error *error);
+
+/** @} */
+
+/** @name Results
+ * @{ */
+
+/**
+ * Gives the trial with the highest measured score, the earlier on a tie. Either output may be NULL.
+ *
+ * Rows that ever fell or are forbidden do not count.
+ * @return ::ABOT_ERROR_STATE if no trial counts.
+ * @since 0.1
+ */
+ABOT_API abot_status abot_recovery_get_best(const abot_recovery *recovery, abot_trial *trial,
+                                            abot_result *result, abot_error *error);
+
+/**
+ * Gives a past trial, by an `index` below abot_recovery_stats::trials. Either output may be NULL.
+ * @since 0.1
+ */
+ABOT_API abot_status abot_recovery_get_trial(const abot_recovery *recovery, uint32_t index,
+                                             abot_trial *trial, abot_result *result,
+                                             abot_error *error);
+
+/** Gives the counts of trials and the reason for stopping. @since 0.1 */
+ABOT_API abot_status abot_recovery_get_stats(const abot_recovery *recovery,
+                                             abot_recovery_stats *stats, abot_error *error);
+
+/** Gives the search's options. Their `prior` lasts as long as the search. @since 0.1 */
+ABOT_API abot_status abot_recovery_get_options(const abot_recovery *recovery,
+                                               abot_recovery_options *options, abot_error *error);
+
+/**
+ * Gives the predicted score of every row, and its variance without measurement noise.
+ *
+ * Either array may be NULL. `count` is their length, which must be the map's number of rows.
+ * @since 0.1
+ */
+ABOT_API abot_status abot_recovery_predict(const abot_recovery *recovery, double *means,
+                                           double *variances, size_t count, abot_error *error);
+
+/** @} */
+
+/** @name Snapshots
+ * @{ */
+
+/**
+ * Saves a search at any point, with a pending trial too. Arguments are as in abot_map_save().
+ *
+ * The snapshot holds the map's fingerprint, not the map.
+ * @since 0.1
+ */
+ABOT_API abot_status abot_recovery_save(const abot_recovery *recovery, void *buffer,
+                                        size_t capacity, size_t *size, abot_error *error);
+
+/**
+ * Resumes a saved search. Allocates.
+ * @return ::ABOT_ERROR_MISMATCH if it was saved with another map.
+ * @since 0.1
+ */
+ABOT_API abot_status abot_recovery_load(const abot_map *map, const void *snapshot, size_t size,
+                                        abot_recovery **recovery, abot_error *error);
+
+/**
+ * Resumes a saved search in the caller's memory, of the size that abot_recovery_init() took.
+ *
+ * A failure leaves the memory as it was.
+ * @since 0.1
+ */
+ABOT_API abot_status abot_recovery_restore(void *memory, size_t memory_size, const abot_map *map,
+                                           const void *snapshot, size_t size,
+                                           abot_recovery **recovery, abot_error *error);
+
+/** Saves a snapshot, replacing the file atomically. Allocates. @since 0.1 */
+ABOT_API abot_status abot_recovery_save_file(const abot_recovery *recovery, const char *path,
+                                             abot_error *error);
+
+/** Resumes a search from a snapshot in a file. Allocates. @since 0.1 */
+ABOT_API abot_status abot_recovery_load_file(const abot_map *map, const char *path,
+                                             abot_recovery **recovery, abot_error *error);
+
+/** @} */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,66 @@
+/* Turns an abot_error into a line of text. Hosted: needs stdio. */
+#include <adaptbot/base.h>
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct message {
+    char *text;
+    size_t capacity;
+} message;
+
+__attribute__((format(printf, 2, 3))) static void append(message *out, const char *format, ...) {
+    size_t length = strlen(out->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(out->text + length, out->capacity - length, format, arguments);
+    va_end(arguments);
+}
+
+static void append_place(message *out, const abot_error *error) {
+    if (error->path[0])
+        append(out, "%s: ", error->path);
+    if (error->line && error->column)
+        append(out, "line %" PRIu64 ", column %" PRIu32 ": ", error->line, error->column);
+    else if (error->line)
+        append(out, "line %" PRIu64 ": ", error->line);
+}
+
+static void append_evidence(message *out, const abot_error *error) {
+    if (error->text[0])
+        append(out, " (got \"%s\")", error->text);
+    if (error->details & ABOT_DETAIL_EXPECTED)
+        append(out, " (got %.15g, expected %.15g)", error->value, error->expected);
+    else if (error->details & ABOT_DETAIL_VALUE)
+        append(out, " (got %.15g)", error->value);
+
+    char reason[128];
+    if (error->system_error && strerror_r(error->system_error, reason, sizeof reason) == 0)
+        append(out, ": %s", reason);
+}
+
+const char *abot_error_format(const abot_error *error, char *buffer, size_t capacity) {
+    if (!buffer || capacity == 0)
+        return "";
+    message out = {buffer, capacity};
+    buffer[0] = '\0';
+    if (!error || !error->subject || !error->problem) {
+        append(&out, "%s", abot_status_text(error ? (abot_status)error->status : ABOT_OK));
+        return buffer;
+    }
+
+    append_place(&out, error);
+    append(&out, "%s", error->subject);
+    if (error->details & ABOT_DETAIL_INDEX)
+        append(&out, "[%" PRIu64 "]", error->index);
+    append(&out, " %s", error->problem);
+    append_evidence(&out, error);
+
+    /* A path or a file's bytes must not break the line or steer a terminal. */
+    for (char *c = buffer; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == '\x7f')
+            *c = '?';
+    return buffer;
+}

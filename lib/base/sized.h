@@ -1,0 +1,67 @@
+/*
+ * Structs that begin with their size, passed between programs and libraries of different ages.
+ *
+ * `oldest` is the struct's size in the release that introduced it. Name it by the field that was
+ * last then, with ABOT_SIZE_THROUGH, so that it stays put as the struct grows.
+ */
+#ifndef ABOT_BASE_SIZED_H
+#define ABOT_BASE_SIZED_H
+
+#include "base/error.h"
+
+#define ABOT_SIZE_THROUGH(type, field) (offsetof(type, field) + sizeof(((type *)0)->field))
+
+/* Anything larger is a struct_size that was never set. */
+enum {
+    ABOT_LARGEST_STRUCT = 4096
+};
+
+static inline uint32_t abot_sized_size(const void *sized) {
+    uint32_t size;
+    memcpy(&size, sized, sizeof size);
+    return size;
+}
+
+static inline abot_status abot_sized_check(const char *subject, const void *sized, size_t oldest,
+                                           abot_error *error) {
+    if (!sized)
+        return abot_fail(error, ABOT_ERROR_ARGUMENT, subject, "must not be NULL");
+    uint32_t size = abot_sized_size(sized);
+    if (size < oldest || size > ABOT_LARGEST_STRUCT)
+        return abot_fail_argument(error, subject, "must have its struct_size set", size);
+    return ABOT_OK;
+}
+
+/* Fills the caller's struct of `size` bytes from ours; fields that we do not know become zero. */
+static inline void abot_sized_fill(void *theirs, size_t size, const void *ours, size_t our_size) {
+    uint32_t struct_size = (uint32_t)size;
+    if (!theirs || size < sizeof struct_size)
+        return;
+    memset(theirs, 0, size);
+    memcpy(theirs, ours, size < our_size ? size : our_size);
+    memcpy(theirs, &struct_size, sizeof struct_size);
+}
+
+static inline abot_status abot_sized_write(const char *subject, void *theirs, size_t oldest,
+                                           const void *ours, size_t our_size, abot_error *error) {
+    ABOT_TRY(abot_sized_check(subject, theirs, oldest, error));
+    abot_sized_fill(theirs, abot_sized_size(theirs), ours, our_size);
+    return ABOT_OK;
+}
+
+/* Lays the caller's struct over ours, which holds the defaults. */
+static inline abot_status abot_sized_read(const char *subject, const void *theirs, size_t oldest,
+                                          void *ours, size_t our_size, abot_error *error) {
+    ABOT_TRY(abot_sized_check(subject, theirs, oldest, error));
+    size_t size = abot_sized_size(theirs);
+    for (size_t i = our_size; i < size; i++)
+        if (((const unsigned char *)theirs)[i])
+            return abot_fail(error, ABOT_ERROR_UNSUPPORTED, subject,
+                             "sets a field that only a newer libadaptbot knows");
+    uint32_t struct_size = (uint32_t)our_size;
+    memcpy(ours, theirs, size < our_size ? size : our_size);
+    memcpy(ours, &struct_size, sizeof struct_size);
+    return ABOT_OK;
+}
+
+#endif

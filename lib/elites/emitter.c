@@ -1,0 +1,98 @@
+#include "elites/emitter.h"
+
+#include "base/random.h"
+#include "base/sized.h"
+
+#define OLDEST_EMITTER ABOT_SIZE_THROUGH(abot_emitter, eta)
+
+static const abot_emitter defaults = {.struct_size = sizeof defaults,
+                                      .kind = ABOT_EMITTER_GAUSSIAN,
+                                      .batch_size = 256,
+                                      .levels = 21,
+                                      .rate = 1,
+                                      .sigma = 0.1,
+                                      .eta = 10};
+
+void abot_emitter_init(abot_emitter *emitter, size_t size) {
+    abot_sized_fill(emitter, size, &defaults, sizeof defaults);
+}
+
+abot_status abot_emitter_read(const void *theirs, const abot_space *space, abot_emitter *emitter,
+                              abot_error *error) {
+    *emitter = defaults;
+    if (theirs)
+        ABOT_TRY(
+            abot_sized_read("emitter", theirs, OLDEST_EMITTER, emitter, sizeof *emitter, error));
+    ABOT_TRY(abot_check_choice("kind", emitter->kind, ABOT_EMITTER_GAUSSIAN, ABOT_EMITTER_DISCRETE,
+                               error));
+    ABOT_TRY(abot_check_count("batch_size", emitter->batch_size, 1, ABOT_ELITES_MAX_BATCH, error));
+    ABOT_TRY(abot_check_count("levels", emitter->levels, 2, UINT32_MAX, error));
+    ABOT_TRY(abot_check_positive("rate", emitter->rate, error));
+    ABOT_TRY(abot_check_share("rate", emitter->rate, error));
+    ABOT_TRY(abot_check_not_negative("sigma", emitter->sigma, error));
+    ABOT_TRY(abot_check_not_negative("eta", emitter->eta, error));
+    if (emitter->kind != ABOT_EMITTER_GAUSSIAN && !space->parameter_lower)
+        return abot_fail(error, ABOT_ERROR_ARGUMENT, "kind",
+                         "needs parameter_lower and parameter_upper, unless it is Gaussian");
+    return ABOT_OK;
+}
+
+typedef struct bounds {
+    double lower, upper, range;
+} bounds;
+
+static bounds bounds_of(const abot_space *space, size_t i) {
+    if (!space->parameter_lower)
+        return (bounds){-ABOT_LARGEST, ABOT_LARGEST, 1};
+    double lower = space->parameter_lower[i], upper = space->parameter_upper[i];
+    return (bounds){lower, upper, upper - lower};
+}
+
+static double clip(double value, bounds within) {
+    return value < within.lower ? within.lower : value > within.upper ? within.upper : value;
+}
+
+/* Dividing last gives 7/20 as the 0.35 that a person would type. */
+static double draw_level(uint32_t levels, bounds within, abot_random *random) {
+    uint32_t level = abot_draw_below(random, levels);
+    return level == levels - 1 ? within.upper : within.lower + within.range * level / (levels - 1);
+}
+
+/* A step between -1 and 1, with density proportional to (1 - |step|)^eta. */
+static double draw_polynomial(double eta, abot_random *random) {
+    double u = abot_draw_uniform(random), power = 1 / (eta + 1);
+    return u < 0.5 ? pow(2 * u, power) - 1 : 1 - pow(2 - 2 * u, power);
+}
+
+void abot_emitter_sample(const abot_emitter *emitter, const abot_space *space, abot_random *random,
+                         double *parameters) {
+    for (size_t i = 0; i < space->parameter_count; i++) {
+        bounds within = bounds_of(space, i);
+        parameters[i] = clip(emitter->kind == ABOT_EMITTER_DISCRETE
+                                 ? draw_level(emitter->levels, within, random)
+                                 : within.lower + within.range * abot_draw_uniform(random),
+                             within);
+    }
+}
+
+void abot_emitter_mutate(const abot_emitter *emitter, const abot_space *space, abot_random *random,
+                         double *parameters) {
+    double normals[2];
+    size_t normals_used = 0;
+    for (size_t i = 0; i < space->parameter_count; i++) {
+        if (emitter->rate < 1 && abot_draw_uniform(random) >= emitter->rate)
+            continue;
+        bounds within = bounds_of(space, i);
+        double value = parameters[i];
+        if (emitter->kind == ABOT_EMITTER_GAUSSIAN) {
+            if (normals_used % 2 == 0)
+                abot_draw_normal_pair(random, normals);
+            value += within.range * emitter->sigma * normals[normals_used++ % 2];
+        } else if (emitter->kind == ABOT_EMITTER_POLYNOMIAL) {
+            value += within.range * draw_polynomial(emitter->eta, random);
+        } else {
+            value = draw_level(emitter->levels, within, random);
+        }
+        parameters[i] = clip(value, within);
+    }
+}

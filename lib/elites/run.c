@@ -1,0 +1,75 @@
+/* The loop over ask and tell, with each batch evaluated on a pool. */
+#include "elites/elites.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#define OLDEST_RUN_OPTIONS ABOT_SIZE_THROUGH(abot_run_options, pool)
+
+static const abot_run_options defaults = {.struct_size = sizeof defaults, .part_size = 16};
+
+void abot_run_options_init(abot_run_options *options, size_t size) {
+    abot_sized_fill(options, size, &defaults, sizeof defaults);
+}
+
+typedef struct run {
+    abot_run_options options;
+    const abot_space *space;
+    abot_batch batch;
+    double *scores, *descriptors;
+    atomic_bool cancelled;
+} run;
+
+static void evaluate_part(void *context, size_t index, uint32_t worker) {
+    run *r = context;
+    if (r->cancelled)
+        return;
+    size_t start = index * r->options.part_size, left = r->batch.count - start;
+    abot_batch part = {.struct_size = sizeof part,
+                       .count = left < r->options.part_size ? (uint32_t)left : r->options.part_size,
+                       .first = r->batch.first + start,
+                       .parameters = r->batch.parameters + start * r->space->parameter_count};
+
+    double *scores = r->scores + start;
+    double *descriptors = r->descriptors + start * r->space->descriptor_count;
+    for (size_t i = 0; i < part.count; i++)
+        scores[i] = NAN;
+    for (size_t i = 0; i < (size_t)part.count * r->space->descriptor_count; i++)
+        descriptors[i] = NAN;
+    if (r->options.evaluate(r->options.context, &part, worker, scores, descriptors))
+        r->cancelled = true;
+}
+
+static abot_status run_batches(abot_elites *elites, run *r, abot_error *error) {
+    const abot_run_options *options = &r->options;
+    while (elites->evaluations < options->evaluations) {
+        ABOT_TRY(abot_elites_ask(elites, &r->batch, error));
+        size_t parts = (r->batch.count - 1) / options->part_size + 1;
+        abot_pool_run(options->pool, parts, evaluate_part, r);
+        if (!r->cancelled)
+            ABOT_TRY(abot_elites_tell(elites, r->batch.first, r->scores, r->descriptors,
+                                      r->batch.count, error));
+        if (r->cancelled || (options->progress && options->progress(options->context, elites)))
+            return abot_fail(error, ABOT_CANCELLED, "the run", "was cancelled");
+    }
+    return ABOT_OK;
+}
+
+abot_status abot_elites_run(abot_elites *elites, const abot_run_options *options,
+                            abot_error *error) {
+    ABOT_REQUIRE(elites, error);
+    run r = {.options = defaults, .space = &elites->space, .batch.struct_size = sizeof r.batch};
+    ABOT_TRY(abot_sized_read("options", options, OLDEST_RUN_OPTIONS, &r.options, sizeof r.options,
+                             error));
+    ABOT_REQUIRE(options->evaluate, error);
+    ABOT_TRY(abot_check_count("part_size", r.options.part_size, 1, UINT32_MAX, error));
+    ABOT_TRY(abot_check_count("evaluations", r.options.evaluations, 1, UINT64_MAX, error));
+
+    r.scores = calloc(elites->batch_size, (1 + elites->space.descriptor_count) * sizeof(double));
+    if (!r.scores)
+        return abot_fail_memory(error, "the batch");
+    r.descriptors = r.scores + elites->batch_size;
+    abot_status status = run_batches(elites, &r, error);
+    free(r.scores);
+    return status;
+}

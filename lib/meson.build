@@ -1,0 +1,78 @@
+private_include = include_directories('.')
+
+# Each module lists what needs only libm, then what needs a heap, files or threads.
+core_sources = files(
+  'base/checksum.c', 'base/isa.c', 'base/random.c', 'base/snapshot.c', 'base/status.c',
+  'map/map.c', 'map/save.c',
+  'recovery/report.c', 'recovery/search.c', 'recovery/setup.c', 'recovery/snapshot.c',
+)
+hosted_sources = files(
+  'base/error_format.c', 'base/file.c', 'base/pool.c', 'base/snapshot_file.c',
+  'elites/archive.c', 'elites/emitter.c', 'elites/run.c', 'elites/search.c', 'elites/setup.c',
+  'elites/snapshot.c',
+  'map/file.c', 'map/heap.c', 'map/load.c', 'map/table.c', 'map/text.c',
+  'recovery/file.c', 'recovery/heap.c',
+)
+
+parts = {
+  'adaptbot': {
+    'description': 'Keeps robots working when they break or their world changes',
+    'sources': core_sources + hosted_sources,
+    'kernels': files('recovery/posterior_kernel.c'),
+  },
+  'adaptbot-sim': {
+    'description': 'Fast robot simulators for libadaptbot',
+    'sources': files('sim/hexapod.c', 'sim/hexapod_gait.c'),
+    'kernels': files('sim/hexapod_kernel.c'),
+  },
+}
+
+instruction_sets = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  instruction_sets += {
+    'avx2': ['-mavx2', '-mfma'],
+    'avx512': ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl', '-mfma'],
+  }
+endif
+
+common = {
+  'include_directories': [public_include, private_include],
+  'gnu_symbol_visibility': 'hidden',
+  'dependencies': [libm, threads],
+}
+
+libraries = {}
+dependencies = {}
+foreach name : ['adaptbot', 'adaptbot-sim']
+  part = parts[name]
+  needs = name == 'adaptbot' ? [] : [libraries['adaptbot']]
+
+  kernels = []
+  foreach isa, flags : instruction_sets
+    kernels += static_library(name + '-' + isa, part['kernels'],
+      c_args: flags + ['-DABOT_KERNEL_ISA=' + isa, '-ffp-contract=fast', '-fno-math-errno'],
+      pic: true,
+      kwargs: common,
+    )
+  endforeach
+
+  version_script = meson.current_source_dir() / name + '.map'
+  built = both_libraries(name, part['sources'],
+    c_args: '-DABOT_VERSION_TEXT="@0@"'.format(meson.project_version()),
+    link_whole: kernels,
+    link_with: needs,
+    link_args: '-Wl,--version-script=' + version_script,
+    link_depends: version_script,
+    version: meson.project_version(),
+    soversion: 0,
+    install: true,
+    kwargs: common,
+  )
+  import('pkgconfig').generate(built, description: part['description'], requires: needs)
+
+  libraries += {name: built}
+  dependencies += {
+    name: declare_dependency(include_directories: public_include, link_with: [built] + needs),
+  }
+  meson.override_dependency(name, dependencies[name])
+endforeach

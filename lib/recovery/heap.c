@@ -1,0 +1,40 @@
+/* Recoveries on the heap. */
+#include "recovery/recovery.h"
+
+#include <stdlib.h>
+
+abot_status abot_recovery_create(const abot_map *map, const abot_recovery_options *options,
+                                 abot_recovery **recovery, abot_error *error) {
+    ABOT_REQUIRE(recovery, error);
+    *recovery = NULL;
+    size_t size;
+    ABOT_TRY(abot_recovery_size(map, options, &size, error));
+    void *memory = malloc(size);
+    if (!memory)
+        return abot_fail_memory(error, "the recovery");
+    abot_status status = abot_recovery_init(memory, size, map, options, recovery, error);
+    if (status == ABOT_OK)
+        (*recovery)->on_heap = true;
+    else
+        free(memory);
+    return status;
+}
+
+abot_status abot_recovery_load(const abot_map *map, const void *snapshot, size_t size,
+                               abot_recovery **recovery, abot_error *error) {
+    ABOT_REQUIRE(recovery, error);
+    *recovery = NULL;
+    abot_saved_recovery saved;
+    ABOT_TRY(abot_recovery_open(map, snapshot, size, &saved, error));
+    void *memory = malloc(saved.size);
+    if (!memory)
+        return abot_fail_memory(error, "the recovery");
+    *recovery = abot_recovery_resume(&saved, memory);
+    (*recovery)->on_heap = true;
+    return ABOT_OK;
+}
+
+void abot_recovery_destroy(abot_recovery *recovery) {
+    if (recovery && recovery->on_heap)
+        free(recovery);
+}

@@ -1,0 +1,94 @@
+/* The two passes over a map that each trial costs. Compiled once for each instruction set. */
+#include "recovery/posterior.h"
+
+#include "base/covariance.h"
+
+/* Vectors worked on together, so that one's arithmetic fills the others' waiting. */
+enum {
+    GROUP = 4,
+    GROUP_ROWS = GROUP * DOUBLE_LANES
+};
+
+_Static_assert(ABOT_POSTERIOR_TILE % GROUP_ROWS == 0, "groups must not run past the padding");
+
+#define FOR_GROUP(g) _Pragma("GCC unroll 4") for (size_t g = 0; g < GROUP; g++)
+
+/* The prior covariance of a group of rows with `point`. Rows past `last` repeat that one. */
+VECTOR_INLINE void prior_covariance(const abot_posterior *p, const double *point, size_t first,
+                                    size_t last, vdouble covariance[GROUP]) {
+    FOR_GROUP(g) {
+        vdouble squared = {0};
+        for (size_t d = 0; d < p->dimensions; d++) {
+            vdouble descriptor;
+            _Pragma("GCC unroll 8") for (size_t lane = 0; lane < DOUBLE_LANES; lane++) {
+                size_t row = first + g * DOUBLE_LANES + lane;
+                descriptor[lane] = p->descriptors[(row < last ? row : last) * p->dimensions + d];
+            }
+            vdouble distance = (descriptor - point[d]) * p->inverse_lengths[d];
+            squared += distance * distance;
+        }
+        covariance[g] = vdouble_matern52(squared);
+    }
+}
+
+static void observe(abot_posterior *posterior, uint32_t row, double score) {
+    const abot_posterior p = *posterior; /* a copy, which the stores below cannot alias */
+    const double *point = p.descriptors + (size_t)row * p.dimensions;
+    const size_t stride = p.padded_rows;
+    double *new_basis = p.basis + p.observations * stride;
+    for (size_t j = 0; j < p.observations; j++)
+        p.scratch[j] = p.basis[j * stride + row];
+    const double inverse_sd = 1 / sqrt(p.variances[row] + p.noise);
+    const double surprise = (score - p.means[row]) * inverse_sd;
+
+    for (size_t first = 0; first < p.rows; first += GROUP_ROWS) {
+        vdouble covariance[GROUP];
+        prior_covariance(&p, point, first, p.rows - 1, covariance);
+        for (size_t j = 0; j < p.observations; j++) {
+            const double *basis = p.basis + j * stride + first;
+            FOR_GROUP(g) covariance[g] -= p.scratch[j] * vdouble_load(basis + g * DOUBLE_LANES);
+        }
+        FOR_GROUP(g) {
+            size_t at = first + g * DOUBLE_LANES;
+            vdouble direction = covariance[g] * inverse_sd;
+            vdouble variance = vdouble_load(p.variances + at) - direction * direction;
+            vdouble_store(new_basis + at, direction);
+            vdouble_store(p.means + at, vdouble_load(p.means + at) + surprise * direction);
+            vdouble_store(p.variances + at, vdouble_max(variance, vdouble_all(0)));
+        }
+    }
+    posterior->observations++;
+}
+
+static abot_survey survey(const abot_posterior *p, double bonus, unsigned skipped) {
+    abot_survey found = {.next_row = ABOT_NO_ROW, .best_mean = -INFINITY};
+    double best_bound = -INFINITY;
+    for (size_t first = 0; first < p->rows; first += GROUP_ROWS) {
+        double bounds[GROUP_ROWS];
+        vint64 records = {0};
+        FOR_GROUP(g) {
+            size_t at = first + g * DOUBLE_LANES;
+            vdouble mean = vdouble_load(p->means + at);
+            vdouble bound = mean + bonus * vdouble_sqrt(vdouble_load(p->variances + at));
+            vdouble_store(bounds + g * DOUBLE_LANES, bound);
+            records |= (bound > best_bound) | (mean > found.best_mean);
+        }
+
+        /* Records are rare, so the marks are looked at only when one might have been set. */
+        int64_t any_record = 0;
+        for (int lane = 0; lane < DOUBLE_LANES; lane++)
+            any_record |= records[lane];
+        for (size_t i = 0; any_record && i < GROUP_ROWS && first + i < p->rows; i++) {
+            size_t row = first + i;
+            if (!(p->marks[row] & ABOT_ROW_UNUSABLE) && p->means[row] > found.best_mean)
+                found.best_mean = p->means[row];
+            if (!(p->marks[row] & skipped) && bounds[i] > best_bound) {
+                best_bound = bounds[i];
+                found.next_row = (uint32_t)row;
+            }
+        }
+    }
+    return found;
+}
+
+const abot_posterior_kernel ABOT_KERNEL(abot_posterior_kernel) = {observe, survey};

@@ -1,0 +1,78 @@
+/* What a search tells the caller about itself. */
+#include "recovery/recovery.h"
+
+#define OLDEST_TRIAL ABOT_SIZE_THROUGH(abot_trial, descriptors)
+#define OLDEST_STATS ABOT_SIZE_THROUGH(abot_recovery_stats, pending_id)
+
+abot_status abot_recovery_show(const abot_recovery *r, const abot_record *record, abot_trial *trial,
+                               abot_result *result, abot_error *error) {
+    size_t row = record->row;
+    const double *parameters = r->rows.parameters;
+    abot_trial tried = {.row = record->row,
+                        .id = record->id,
+                        .predicted = record->predicted,
+                        .sd = record->sd,
+                        .parameters = parameters ? parameters + row * r->space.parameter_count : NULL,
+                        .descriptors = r->rows.descriptors + row * r->space.descriptor_count};
+    abot_result outcome = {.outcome = record->outcome, .score = record->score};
+    if (trial)
+        ABOT_TRY(abot_sized_write("trial", trial, OLDEST_TRIAL, &tried, sizeof tried, error));
+    if (result)
+        return abot_sized_write("result", result, OLDEST_RESULT, &outcome, sizeof outcome, error);
+    return ABOT_OK;
+}
+
+abot_status abot_recovery_get_best(const abot_recovery *recovery, abot_trial *trial,
+                                   abot_result *result, abot_error *error) {
+    ABOT_REQUIRE(recovery, error);
+    const abot_record *best = abot_recovery_best(recovery);
+    if (!best)
+        return abot_fail(error, ABOT_ERROR_STATE, "the recovery",
+                         "has measured no behaviour that is safe to use");
+    return abot_recovery_show(recovery, best, trial, result, error);
+}
+
+abot_status abot_recovery_get_trial(const abot_recovery *recovery, uint32_t index,
+                                    abot_trial *trial, abot_result *result, abot_error *error) {
+    ABOT_REQUIRE(recovery, error);
+    if (index >= recovery->trials)
+        return abot_fail_argument(error, "index", "must be below the number of trials", index);
+    return abot_recovery_show(recovery, &recovery->history[index], trial, result, error);
+}
+
+abot_status abot_recovery_get_stats(const abot_recovery *recovery, abot_recovery_stats *stats,
+                                    abot_error *error) {
+    ABOT_REQUIRE(recovery, error);
+    abot_recovery_stats now = {.stop = abot_recovery_stop(recovery),
+                               .trials = recovery->trials,
+                               .has_best = abot_recovery_best(recovery) != NULL,
+                               .pending_id = recovery->pending.id};
+    for (uint32_t i = 0; i < recovery->trials; i++)
+        now.falls += recovery->history[i].outcome == ABOT_OUTCOME_FELL;
+    unsigned skipped = abot_recovery_skipped_marks(recovery);
+    for (uint32_t row = 0; row < recovery->rows.count; row++)
+        now.candidates += !(recovery->posterior.marks[row] & skipped);
+    return abot_sized_write("stats", stats, OLDEST_STATS, &now, sizeof now, error);
+}
+
+abot_status abot_recovery_get_options(const abot_recovery *recovery, abot_recovery_options *options,
+                                      abot_error *error) {
+    ABOT_REQUIRE(recovery, error);
+    return abot_sized_write("options", options, OLDEST_RECOVERY_OPTIONS, &recovery->options,
+                            sizeof recovery->options, error);
+}
+
+abot_status abot_recovery_predict(const abot_recovery *recovery, double *means, double *variances,
+                                  size_t count, abot_error *error) {
+    ABOT_REQUIRE(recovery, error);
+    if (count != recovery->rows.count)
+        return abot_fail_expected(error, ABOT_ERROR_ARGUMENT, "count",
+                                  "must be the map's number of rows", (double)count,
+                                  recovery->rows.count);
+    if (means)
+        memcpy(means, recovery->posterior.means, count * sizeof *means);
+    double signal_variance = recovery->signal_sd * recovery->signal_sd;
+    for (size_t row = 0; variances && row < count; row++)
+        variances[row] = signal_variance * recovery->posterior.variances[row];
+    return ABOT_OK;
+}

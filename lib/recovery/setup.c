@@ -1,0 +1,189 @@
+/* Checking the options, laying out the memory, and finding the map's scale. */
+#include "recovery/recovery.h"
+
+#include "base/block.h"
+
+/* Less noise than this share of the signal variance is taken as this much. It keeps the
+ * covariance positive definite when one point is measured twice. */
+#define LEAST_NOISE 1e-10
+
+static const abot_recovery_options defaults = {.struct_size = sizeof defaults,
+                                               .max_trials = 20,
+                                               .length_scale = 0.4,
+                                               .kappa = 0.05,
+                                               .noise = 0.001,
+                                               .signal_variance = 1,
+                                               .stop_ratio = 0.9};
+
+void abot_recovery_options_init(abot_recovery_options *options, size_t size) {
+    abot_sized_fill(options, size, &defaults, sizeof defaults);
+}
+
+static abot_status check_options(const abot_recovery_options *o, uint32_t rows, abot_error *error) {
+    ABOT_TRY(abot_check_count("max_trials", o->max_trials, 1, ABOT_RECOVERY_MAX_TRIALS, error));
+    ABOT_TRY(abot_check_choice("scale", o->scale, ABOT_SCALE_RELATIVE, ABOT_SCALE_ABSOLUTE, error));
+    ABOT_TRY(abot_check_choice("fall_mode", o->fall_mode, ABOT_FALL_AUTO, ABOT_FALL_FIXED, error));
+    ABOT_TRY(abot_check_count("allow_repeats", o->allow_repeats, 0, 1, error));
+    ABOT_TRY(abot_check_count("has_target", o->has_target, 0, 1, error));
+    ABOT_TRY(abot_check_isa(o->isa, error));
+    ABOT_TRY(abot_check_positive("length_scale", o->length_scale, error));
+    ABOT_TRY(abot_check_not_negative("kappa", o->kappa, error));
+    ABOT_TRY(abot_check_not_negative("noise", o->noise, error));
+    ABOT_TRY(abot_check_positive("signal_variance", o->signal_variance, error));
+    ABOT_TRY(abot_check_share("stop_ratio", o->stop_ratio, error));
+    ABOT_TRY(abot_check_number("target", o->target, error));
+    ABOT_TRY(abot_check_number("fall_score", o->fall_score, error));
+
+    /* A number that would be ignored is a mistake that the robot should not be the one to find. */
+    if (o->target != 0 && !o->has_target)
+        return abot_fail_argument(error, "target", "needs has_target = 1", o->target);
+    if (o->fall_score != 0 && o->fall_mode != ABOT_FALL_FIXED)
+        return abot_fail_argument(error, "fall_score", "needs fall_mode = ABOT_FALL_FIXED",
+                                  o->fall_score);
+    if ((o->prior || o->prior_count) && o->prior_count != rows)
+        return abot_fail_expected(error, ABOT_ERROR_ARGUMENT, "prior_count",
+                                  "must be the map's number of rows", o->prior_count, rows);
+    return ABOT_OK;
+}
+
+/* Gives the place for the caller's prior. */
+static double *lay_out(abot_recovery *r, abot_block *block) {
+    abot_posterior *p = &r->posterior;
+    p->rows = r->rows.count;
+    p->padded_rows = (p->rows - 1) / ABOT_POSTERIOR_TILE * ABOT_POSTERIOR_TILE + ABOT_POSTERIOR_TILE;
+    p->dimensions = r->space.descriptor_count;
+    p->descriptors = r->rows.descriptors;
+
+    uint64_t trials = r->options.max_trials;
+    abot_block_take(block, 1, sizeof *r);
+    r->history = abot_block_take(block, trials, sizeof *r->history);
+    p->scratch = abot_block_take(block, trials, sizeof(double));
+    p->inverse_lengths = abot_block_take(block, p->dimensions, sizeof(double));
+    p->marks = abot_block_take(block, p->rows, 1);
+    double *prior = abot_block_take(block, r->options.prior_count, sizeof(double));
+    abot_block_align(block);
+    p->means = abot_block_take(block, p->padded_rows, sizeof(double));
+    p->variances = abot_block_take(block, p->padded_rows, sizeof(double));
+    p->basis = abot_block_take(block, trials * p->padded_rows, sizeof(double));
+    return prior;
+}
+
+abot_status abot_recovery_plan(abot_recovery *plan, const abot_map *map,
+                               const abot_recovery_options *options, size_t *size,
+                               abot_error *error) {
+    *plan = (abot_recovery){.map = map,
+                            .space.struct_size = sizeof plan->space,
+                            .rows.struct_size = sizeof plan->rows,
+                            .options = defaults};
+    ABOT_TRY(abot_map_get_space(map, &plan->space, error));
+    ABOT_TRY(abot_map_get_rows(map, &plan->rows, error));
+    if (plan->rows.count == 0)
+        return abot_fail(error, ABOT_ERROR_ARGUMENT, "the map", "has no rows to try");
+    if (options)
+        ABOT_TRY(abot_sized_read("options", options, OLDEST_RECOVERY_OPTIONS, &plan->options,
+                                 sizeof plan->options, error));
+    ABOT_TRY(check_options(&plan->options, plan->rows.count, error));
+
+    abot_block block = {0};
+    lay_out(plan, &block);
+    return abot_block_size(&block, "the recovery", size, error);
+}
+
+abot_recovery *abot_recovery_place(const abot_recovery *plan, void *memory, double **prior) {
+    abot_recovery *r = memory;
+    *r = *plan;
+    abot_block block = {.memory = memory};
+    *prior = lay_out(r, &block);
+    r->options.prior = r->options.prior_count ? *prior : NULL;
+    r->prior = r->options.prior_count ? *prior : r->rows.scores;
+    r->kernel = ABOT_PICK_KERNEL(abot_posterior_kernel, r->options.isa);
+
+    abot_posterior *p = &r->posterior;
+    memset(p->marks, 0, p->rows);
+    /* Touching every page now keeps page faults out of the trials. */
+    memset(p->basis, 0, (size_t)r->options.max_trials * p->padded_rows * sizeof *p->basis);
+    return r;
+}
+
+typedef struct extent {
+    double least, most;
+} extent;
+
+static extent extent_of(const double *values, size_t count, size_t stride) {
+    extent found = {values[0], values[0]};
+    for (size_t i = 1; i < count; i++) {
+        found.least = fmin(found.least, values[i * stride]);
+        found.most = fmax(found.most, values[i * stride]);
+    }
+    return found;
+}
+
+/* Unlike the whole range, this hardly moves when a few rows carry a huge penalty. */
+static double lead_over_mean(const double *scores, size_t count) {
+    double best = extent_of(scores, count, 1).most, sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += best - scores[i];
+    return sum / (double)count;
+}
+
+static double score_unit(const abot_recovery *r) {
+    double unit = lead_over_mean(r->prior, r->rows.count);
+    if (unit == 0)
+        unit = lead_over_mean(r->rows.scores, r->rows.count);
+    if (unit == 0)
+        unit = fabs(r->prior[0]);
+    return unit == 0 ? 1 : unit;
+}
+
+void abot_recovery_calibrate(abot_recovery *r) {
+    const abot_recovery_options *options = &r->options;
+    abot_posterior *p = &r->posterior;
+    bool relative = options->scale == ABOT_SCALE_RELATIVE;
+    for (uint32_t d = 0; d < p->dimensions; d++) {
+        extent range = extent_of(p->descriptors + d, p->rows, p->dimensions);
+        double unit = relative ? fmax(range.most - range.least, 1 / ABOT_LARGEST) : 1;
+        p->inverse_lengths[d] = 1 / (options->length_scale * unit);
+    }
+    p->noise = fmax(options->noise / options->signal_variance, LEAST_NOISE);
+
+    double unit = score_unit(r);
+    extent prior = extent_of(r->prior, p->rows, 1);
+    r->signal_sd = sqrt(options->signal_variance) * (relative ? unit : 1);
+    r->expects_positive_scores = prior.most > 0;
+    r->automatic_fall_score = r->expects_positive_scores ? 0 : prior.least - unit;
+}
+
+static abot_status plan_new(abot_recovery *plan, const abot_map *map,
+                            const abot_recovery_options *options, size_t *size, abot_error *error) {
+    ABOT_TRY(abot_recovery_plan(plan, map, options, size, error));
+    const double *prior = plan->options.prior;
+    if (plan->options.prior_count)
+        ABOT_REQUIRE(prior, error);
+    return abot_check_numbers("prior", prior, plan->options.prior_count, error);
+}
+
+abot_status abot_recovery_size(const abot_map *map, const abot_recovery_options *options,
+                               size_t *size, abot_error *error) {
+    ABOT_REQUIRE(size, error);
+    abot_recovery plan;
+    return plan_new(&plan, map, options, size, error);
+}
+
+abot_status abot_recovery_init(void *memory, size_t memory_size, const abot_map *map,
+                               const abot_recovery_options *options, abot_recovery **recovery,
+                               abot_error *error) {
+    ABOT_REQUIRE(recovery, error);
+    *recovery = NULL;
+    abot_recovery plan;
+    size_t needed;
+    ABOT_TRY(plan_new(&plan, map, options, &needed, error));
+    ABOT_TRY(abot_check_memory(memory, memory_size, needed, error));
+
+    double *prior;
+    *recovery = abot_recovery_place(&plan, memory, &prior);
+    if (plan.options.prior)
+        memmove(prior, plan.options.prior, plan.options.prior_count * sizeof *prior);
+    abot_recovery_calibrate(*recovery);
+    abot_recovery_replay(*recovery);
+    return ABOT_OK;
+}

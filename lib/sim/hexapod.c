@@ -1,0 +1,117 @@
+/* Building a hexapod from its options, and handing gaits to the kernel. */
+#include "sim/hexapod.h"
+
+#include "base/sized.h"
+
+#include <stdlib.h>
+
+#define OLDEST_OPTIONS ABOT_SIZE_THROUGH(abot_hexapod_options, duration)
+#define OLDEST_WALK ABOT_SIZE_THROUGH(abot_walk, duty)
+
+static const abot_hexapod_options defaults = {.struct_size = sizeof defaults, .duration = 5};
+
+static const hexapod_constants fitted = {
+#define X(name, value, unit) .name = (value),
+    HEXAPOD_CONSTANTS(X)
+#undef X
+};
+
+void abot_hexapod_options_init(abot_hexapod_options *options, size_t size) {
+    abot_sized_fill(options, size, &defaults, sizeof defaults);
+}
+
+static abot_status check_options(const abot_hexapod_options *options, abot_error *error) {
+    ABOT_TRY(abot_check_isa(options->isa, error));
+    for (size_t i = 0; i < ABOT_HEXAPOD_LEGS; i++)
+        ABOT_TRY(abot_at_index(
+            abot_check_choice("legs", options->legs[i], ABOT_LEG_INTACT, ABOT_LEG_REPAIRED, error),
+            i, error));
+    if (!(fabs(options->slope) <= M_PI / 4))
+        return abot_fail_argument(error, "slope", "must be within pi/4 radians of level",
+                                  options->slope);
+    if (!(options->duration >= 0.01 && options->duration <= 3600))
+        return abot_fail_argument(error, "duration", "must be from 0.01 to 3600 seconds",
+                                  options->duration);
+    return ABOT_OK;
+}
+
+static hexapod_leg build_leg(size_t index, abot_leg_state state) {
+    static const float hip_x[] = {0.06f, 0.10f, 0.06f, -0.06f, -0.10f, -0.06f};
+    static const float hip_y[] = {0.12f, 0, -0.12f, -0.12f, 0, 0.12f};
+    static const int eighths_of_pi[] = {3, 4, 5, -5, -4, -3};
+    const double shin = 0.145, foot_radius = 0.025;
+
+    double angle = eighths_of_pi[index] * M_PI / 8;
+    double share = state == ABOT_LEG_SHORTENED ? 0.5 : state == ABOT_LEG_REPAIRED ? 0.85 : 1;
+    double bend = state == ABOT_LEG_REPAIRED ? 20 * M_PI / 180 : 0;
+    double length = share * shin - foot_radius;
+    hexapod_leg leg = {.hip_x = hip_x[index],
+                       .hip_y = hip_y[index],
+                       .out_x = (float)sin(angle),
+                       .out_y = (float)cos(angle),
+                       .shin_out = (float)(-length * sin(bend)),
+                       .shin_up = (float)(-length * cos(bend)),
+                       .drive = state == ABOT_LEG_STUCK || state == ABOT_LEG_UNPOWERED ? 0 : 1,
+                       .sole = (float)foot_radius,
+                       .strongest_push = state == ABOT_LEG_LOST ? 0 : INFINITY};
+    if (state == ABOT_LEG_UNPOWERED) {
+        /* It droops by the length of its thigh to find the ground, and bears only its own weight. */
+        leg.sole += 0.085f;
+        leg.strongest_push = 1.5f;
+    }
+    return leg;
+}
+
+abot_status abot_hexapod_create(const abot_hexapod_options *options, abot_hexapod **hexapod,
+                                abot_error *error) {
+    ABOT_REQUIRE(hexapod, error);
+    *hexapod = NULL;
+    abot_hexapod_options chosen = defaults;
+    if (options)
+        ABOT_TRY(abot_sized_read("options", options, OLDEST_OPTIONS, &chosen, sizeof chosen, error));
+    ABOT_TRY(check_options(&chosen, error));
+    abot_hexapod *made = malloc(sizeof *made);
+    if (!made)
+        return abot_fail_memory(error, "the hexapod");
+
+    made->kernel = ABOT_PICK_KERNEL(abot_hexapod_kernel, chosen.isa);
+    made->constants = fitted;
+    for (size_t i = 0; i < ABOT_HEXAPOD_LEGS; i++)
+        made->legs[i] = build_leg(i, (abot_leg_state)chosen.legs[i]);
+    made->gravity_y = (float)(-9.81 * sin(chosen.slope));
+    made->gravity_z = (float)(-9.81 * cos(chosen.slope));
+    made->steps = (uint32_t)lround(chosen.duration * ABOT_HEXAPOD_SAMPLES);
+    for (unsigned high = 0; high <= ABOT_HEXAPOD_SAMPLES; high++) {
+        float *wave = made->waves[high];
+        abot_hexapod_wave(high, wave);
+        memcpy(wave + ABOT_HEXAPOD_SAMPLES, wave, ABOT_HEXAPOD_SAMPLES * sizeof *wave);
+    }
+    *hexapod = made;
+    return ABOT_OK;
+}
+
+void abot_hexapod_destroy(abot_hexapod *hexapod) {
+    free(hexapod);
+}
+
+abot_status abot_hexapod_walk(const abot_hexapod *hexapod, const double *gaits, size_t count,
+                              abot_walk *walks, size_t walk_stride, abot_error *error) {
+    ABOT_REQUIRE(hexapod, error);
+    ABOT_REQUIRE(gaits, error);
+    ABOT_REQUIRE(walks, error);
+    if (walk_stride < OLDEST_WALK || walk_stride > ABOT_LARGEST_STRUCT)
+        return abot_fail_argument(error, "walk_stride", "must be sizeof(abot_walk)",
+                                  (double)walk_stride);
+    ABOT_TRY(abot_hexapod_check_gaits("gaits", gaits, count, error));
+
+    size_t lanes = hexapod->kernel->lanes;
+    for (size_t first = 0; first < count; first += lanes) {
+        abot_walk done[HEXAPOD_MOST_LANES];
+        size_t used = count - first < lanes ? count - first : lanes;
+        hexapod->kernel->walk(hexapod, gaits + first * ABOT_HEXAPOD_PARAMETERS, used, done);
+        for (size_t i = 0; i < used; i++)
+            abot_sized_fill((unsigned char *)walks + (first + i) * walk_stride, walk_stride,
+                            &done[i], sizeof done[i]);
+    }
+    return ABOT_OK;
+}

@@ -1,0 +1,65 @@
+/* Vectors and rotations in three dimensions, one to each lane. For kernel sources. */
+#ifndef ABOT_SIM_SPACE3_H
+#define ABOT_SIM_SPACE3_H
+
+#include "base/vector.h"
+
+typedef struct vec3 {
+    vfloat x, y, z;
+} vec3;
+
+typedef struct quaternion {
+    vfloat w, x, y, z;
+} quaternion;
+
+/* The world's axes as the body sees them: the rows of the rotation from body to world. */
+typedef struct axes {
+    vec3 x, y, z;
+} axes;
+
+VECTOR_INLINE vec3 add(vec3 a, vec3 b) {
+    return (vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+VECTOR_INLINE vec3 add_scaled(vec3 a, float scale, vec3 b) {
+    return (vec3){a.x + scale * b.x, a.y + scale * b.y, a.z + scale * b.z};
+}
+
+/* a + b x c, grouped so that each product fuses with a sum. */
+VECTOR_INLINE vec3 add_cross(vec3 a, vec3 b, vec3 c) {
+    return (vec3){a.x + b.y * c.z - b.z * c.y, a.y + b.z * c.x - b.x * c.z,
+                  a.z + b.x * c.y - b.y * c.x};
+}
+
+VECTOR_INLINE vfloat dot(vec3 a, vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+VECTOR_INLINE vec3 to_world(const axes *world, vec3 v) {
+    return (vec3){dot(world->x, v), dot(world->y, v), dot(world->z, v)};
+}
+
+VECTOR_INLINE vec3 to_body(const axes *world, vec3 v) {
+    return (vec3){world->x.x * v.x + world->y.x * v.y + world->z.x * v.z,
+                  world->x.y * v.x + world->y.y * v.y + world->z.y * v.z,
+                  world->x.z * v.x + world->y.z * v.y + world->z.z * v.z};
+}
+
+/* The quaternion need not have length 1. */
+VECTOR_INLINE axes axes_of(quaternion q) {
+    vfloat scale = 2 / (q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z);
+    vfloat x = scale * q.x, y = scale * q.y, z = scale * q.z;
+    return (axes){{1 - y * q.y - z * q.z, x * q.y - z * q.w, x * q.z + y * q.w},
+                  {x * q.y + z * q.w, 1 - x * q.x - z * q.z, y * q.z - x * q.w},
+                  {x * q.z - y * q.w, y * q.z + x * q.w, 1 - x * q.x - y * q.y}};
+}
+
+/* Turns by a small angle about the body's own axes, given as half that angle. */
+VECTOR_INLINE quaternion turn(quaternion q, vec3 half) {
+    return (quaternion){q.w - q.x * half.x - q.y * half.y - q.z * half.z,
+                        q.x + q.w * half.x + q.y * half.z - q.z * half.y,
+                        q.y + q.w * half.y + q.z * half.x - q.x * half.z,
+                        q.z + q.w * half.z + q.x * half.y - q.y * half.x};
+}
+
+#endif

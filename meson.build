@@ -1,0 +1,29 @@
+project('libadaptbot', 'c',
+  version: '0.1.0',
+  license: 'GPL-3.0-or-later',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=release'],
+)
+
+cc = meson.get_compiler('c')
+
+# Fused multiply-adds are left to the vector kernels, so that all else gives the same bits anywhere.
+add_project_arguments('-D_XOPEN_SOURCE=700', '-ffp-contract=off', language: 'c')
+add_project_arguments(
+  cc.get_supported_arguments(
+    '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
+    '-Wundef', '-Wno-missing-field-initializers',
+  ),
+  language: 'c',
+)
+
+libm = cc.find_library('m', required: false)
+threads = dependency('threads')
+
+subdir('include')
+subdir('lib')
+if get_option('examples')
+  subdir('examples')
+  subdir('tools')
+endif
+subdir('tests')
