@@ -1,5 +1,6 @@
 #include "common/gait_map.h"
 
+#include "common/flags.h"
 #include "common/program.h"
 
 #include <inttypes.h>
@@ -110,5 +111,41 @@ abot_map *build_gait_map(const abot_hexapod *simulator, uint64_t evaluations, ui
     check(abot_elites_run(elites, &run, &error), &error);
     check(abot_elites_to_map(elites, &map, &error), &error);
     abot_elites_destroy(elites);
+    return map;
+}
+
+static void check_shares(const char *path, const char *what, const double *values, size_t rows,
+                         size_t width) {
+    for (size_t i = 0; i < rows * width; i++)
+        if (values[i] < 0 || values[i] > 1)
+            fail("%s: row %zu has the %s %g, outside 0 to 1: is the layout right?", path,
+                 i / width + 1, what, values[i]);
+}
+
+abot_map *read_gait_map(const char *path, const char *layout) {
+    /* In the order of abot_layout, which counts from 1. */
+    static const char *const layouts[] = {"snapshot", "nature", "sferes2", "pymap-elites", "pyite", NULL};
+    int text_layout = layout ? parse_choice("--layout", layout, layouts) : 0;
+    abot_map *map;
+    abot_error error;
+    abot_status status = text_layout
+                             ? abot_map_read_text(path, (abot_layout)text_layout, LEGS, &map, &error)
+                             : abot_map_load_file(path, &map, &error);
+    char message[1024];
+    if (status == ABOT_ERROR_FORMAT && !layout)
+        fail("%s (a text file needs --layout)", abot_error_format(&error, message, sizeof message));
+    check(status, &error);
+
+    abot_space space = {.struct_size = sizeof space};
+    abot_rows rows = {.struct_size = sizeof rows};
+    check(abot_map_get_space(map, &space, &error), &error);
+    check(abot_map_get_rows(map, &rows, &error), &error);
+    if (space.parameter_count != PARAMETERS)
+        fail("%s has %u parameters a row, but a gait has %d: is the layout right?", path,
+             space.parameter_count, PARAMETERS);
+    /* Two layouts can have as many columns, but the wrong one puts distances among the duties. */
+    if (text_layout)
+        check_shares(path, "duty factor", rows.descriptors, rows.count, LEGS);
+    check_shares(path, "parameter", rows.parameters, rows.count, PARAMETERS);
     return map;
 }

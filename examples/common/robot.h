@@ -15,7 +15,8 @@ extern const char robot_description[];
 robot *robot_create(const abot_hexapod_options *options);
 void robot_destroy(robot *hexapod);
 
-/* Walks from standing still. The same gait always gives the same walk. */
+/* Walks from standing still; the same gait gives the same walk. In MuJoCo a robot that has fallen
+ * drags itself on, and the distance counts that too. */
 abot_walk robot_walk(robot *hexapod, const double *gait);
 
 #endif

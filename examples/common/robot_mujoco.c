@@ -24,6 +24,10 @@ struct robot {
 
 const char robot_description[] = "the reference hexapod in MuJoCo";
 
+static const char *class_of(abot_leg_state state) {
+    return state == ABOT_LEG_LOST ? "lost" : state == ABOT_LEG_UNPOWERED ? "unpowered" : "main";
+}
+
 static void write_leg(FILE *xml, int leg, abot_leg_state state) {
     static const double hip_x[] = {0.06, 0.10, 0.06, -0.06, -0.10, -0.06};
     static const double hip_y[] = {0.12, 0, -0.12, -0.12, 0, 0.12};
@@ -31,24 +35,24 @@ static void write_leg(FILE *xml, int leg, abot_leg_state state) {
     double share = state == ABOT_LEG_SHORTENED ? 0.5 : state == ABOT_LEG_REPAIRED ? 0.85 : 1;
     double bend = state == ABOT_LEG_REPAIRED ? 20 * M_PI / 180 : 0;
     double shin = share * 0.145 - 0.025;
-    const char *class = state == ABOT_LEG_LOST        ? "lost"
-                        : state == ABOT_LEG_UNPOWERED ? "unpowered"
-                                                      : "main";
+    /* A lost leg keeps its place in the numbering, with next to no mass and no contact. */
+    double mass = state == ABOT_LEG_LOST ? 1e-4 : 1;
 
     /* In its own frame, every leg points along y. */
     fprintf(xml,
             "<body pos='%g %g 0' euler='0 0 %g' childclass='%s'>"
             " <joint name='%d' axis='0 0 -1'/>"
-            " <geom fromto='0 0 0 0 0.06 0' size='0.02' mass='0.02'/>"
+            " <geom fromto='0 0 0 0 0.06 0' size='0.02' mass='%g'/>"
             " <body pos='0 0.06 0'>"
             "  <joint name='%d' axis='-1 0 0'/>"
-            "  <geom fromto='0 0 0 0 0.085 0' size='0.02' mass='0.18'/>"
+            "  <geom fromto='0 0 0 0 0.085 0' size='0.02' mass='%g'/>"
             "  <body pos='0 0.085 0'>"
             "   <joint name='%d' axis='-1 0 0'/>"
             "   <geom fromto='0 0 0 0 %.9f %.9f' size='0.025' mass='%g'/>"
             "</body></body></body>\n",
-            hip_x[leg], hip_y[leg], -degrees[leg], class, 3 * leg, 3 * leg + 1, 3 * leg + 2,
-            -shin * sin(bend), -shin * cos(bend), share * 0.06);
+            hip_x[leg], hip_y[leg], -degrees[leg], class_of(state), 3 * leg, mass * 0.02,
+            3 * leg + 1, mass * 0.18, 3 * leg + 2, -shin * sin(bend), -shin * cos(bend),
+            mass * share * 0.06);
 }
 
 static void write_model(FILE *xml, const abot_hexapod_options *options) {
@@ -126,8 +130,7 @@ abot_walk robot_walk(robot *hexapod, const double *gait) {
         mj_step(hexapod->model, data);
 
         uint32_t touching = touching_geoms(data);
-        if (touching >> BODY_GEOM & 1)
-            return (abot_walk){.struct_size = sizeof walk, .fell = 1};
+        walk.fell |= touching >> BODY_GEOM & 1;
         for (int leg = 0; leg < ABOT_HEXAPOD_LEGS; leg++)
             walk.duty[leg] += touching >> (FIRST_LEG_GEOM + 3 * leg + 2) & 1;
     }

@@ -28,9 +28,10 @@ static inline double speed_of(const experiment *e, double score) {
 
 /* What the robot's odometry makes of a walk: the paper multiplies by N(0.95, 0.1^2). */
 static inline abot_result measure(const abot_walk *walk, abot_random *noise) {
+    double factor = 0.95 + 0.1 * abot_random_normal(noise);
     return (abot_result){.struct_size = sizeof(abot_result),
                          .outcome = walk->fell ? ABOT_OUTCOME_FELL : ABOT_OUTCOME_MEASURED,
-                         .score = walk->distance * (0.95 + 0.1 * abot_random_normal(noise))};
+                         .score = walk->fell ? 0 : walk->distance * factor};
 }
 
 /* One recovery, shown trial by trial. */

@@ -1,19 +1,14 @@
 /* A hexapod gets a map of gaits, is damaged, and walks again. recover.c is the heart of it. */
 #include "hexapod/hexapod.h"
 
+#include "common/damage.h"
 #include "common/gait_map.h"
 #include "common/program.h"
 #include "common/results.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-static const char *const leg_states[] = {"intact", "lost",     "shortened", "unpowered",
-                                         "stuck",  "repaired", NULL};
-static const char *const leg_numbers[] = {"0", "1", "2", "3", "4", "5", NULL};
-static const char *const layouts[] = {"snapshot", "nature", "sferes2", "pymap-elites", "pyite", NULL};
 static const char *const damage_sets[] = {"lost", "two-lost", NULL};
 
 typedef struct request {
@@ -28,12 +23,12 @@ static common_flags read_request(int argc, char **argv, request *r) {
         {"evaluations", "N", "gaits to simulate for the map (default 2e6; the paper's is 4e7)",
          .count = &r->evaluations, .least = 1, .most = 1e12},
         {"map", "FILE", "read the map instead of building it", .text = &r->map},
-        {"layout", "NAME", "of --map: snapshot (default), nature, sferes2, pymap-elites or pyite",
+        {"layout", "NAME", "of --map: " GAIT_MAP_LAYOUTS,
          .text = &r->layout},
         {"save-map", "FILE", "save the map as a snapshot", .text = &r->save_map},
         {"map-only", NULL, "stop once there is a map", .is_set = &r->map_only},
         {"damage", "LIST",
-         "KIND:LEG,... of lost, shortened, unpowered, stuck or repaired, and 0 to 5 (default lost:1)",
+         DAMAGE_HELP " (default lost:1)",
          .text = &r->damage},
         {"slope", "DEGREES", "of the ground after the damage; uphill is positive (default 0)",
          .number = &r->slope, .least = -45, .most = 45},
@@ -57,54 +52,6 @@ static common_flags read_request(int argc, char **argv, request *r) {
     if (r->map_only && r->study)
         fail("--map-only would stop before --study: choose one");
     return common;
-}
-
-static void read_damage(const char *list, int32_t legs[ABOT_HEXAPOD_LEGS]) {
-    for (const char *next = list;; next++) {
-        char kind[16], leg[16];
-        int length = 0;
-        if (sscanf(next, " %15[^:,]:%15[^,]%n", kind, leg, &length) != 2)
-            fail("--damage takes a list such as lost:1,stuck:4 (got \"%s\")", list);
-        legs[parse_choice("a leg", leg, leg_numbers)] = parse_choice("a damage", kind, leg_states);
-        next += length;
-        if (!*next)
-            return;
-    }
-}
-
-static abot_map *read_map(const char *path, const char *layout_name) {
-    int layout = layout_name ? parse_choice("--layout", layout_name, layouts) : 0;
-    abot_map *map;
-    abot_error error;
-    abot_status status =
-        layout ? abot_map_read_text(path, (abot_layout)layout, ABOT_HEXAPOD_LEGS, &map, &error)
-               : abot_map_load_file(path, &map, &error);
-    char message[1024];
-    if (status == ABOT_ERROR_FORMAT && !layout_name)
-        fail("%s; a text file needs --layout", abot_error_format(&error, message, sizeof message));
-    check(status, &error);
-
-    abot_space space = {.struct_size = sizeof space};
-    check(abot_map_get_space(map, &space, &error), &error);
-    if (space.parameter_count != ABOT_HEXAPOD_PARAMETERS)
-        fail("%s has %u parameters a row, but a gait has %d: is the layout right?", path,
-             space.parameter_count, ABOT_HEXAPOD_PARAMETERS);
-    return map;
-}
-
-/* Two layouts can have the same number of columns, but the wrong one puts distances among duties. */
-static void check_rows_are_gaits(const experiment *e, const char *path) {
-    abot_space space = {.struct_size = sizeof space};
-    abot_map_get_space(e->map, &space, NULL);
-    bool has_duties = space.descriptor_count == ABOT_HEXAPOD_LEGS && !space.descriptor_names;
-    for (size_t i = 0; has_duties && i < (size_t)e->rows.count * ABOT_HEXAPOD_LEGS; i++)
-        if (e->rows.descriptors[i] < 0 || e->rows.descriptors[i] > 1)
-            fail("%s: row %zu has the duty factor %g, outside 0 to 1: is the layout right?", path,
-                 i / ABOT_HEXAPOD_LEGS + 1, e->rows.descriptors[i]);
-    for (size_t i = 0; i < (size_t)e->rows.count * ABOT_HEXAPOD_PARAMETERS; i++)
-        if (e->rows.parameters[i] < 0 || e->rows.parameters[i] > 1)
-            fail("%s: row %zu has the parameter %g, outside 0 to 1", path,
-                 i / ABOT_HEXAPOD_PARAMETERS + 1, e->rows.parameters[i]);
 }
 
 static abot_map *build_map(const experiment *e, uint64_t evaluations) {
@@ -147,7 +94,7 @@ int main(int argc, char **argv) {
     e.robot.slope = r.slope / 180 * M_PI;
     const char *damage = r.damage ? r.damage : "lost:1";
     if (!r.study)
-        read_damage(damage, e.robot.legs);
+        parse_damage(damage, e.robot.legs);
     int legs_lost = r.damages ? 1 + parse_choice("--damages", r.damages, damage_sets) : 1;
 
     abot_error error;
@@ -155,10 +102,8 @@ int main(int argc, char **argv) {
     make_results_folder(e.flags.out);
     if (r.save_map)
         check_can_write(r.save_map);
-    e.map = r.map ? read_map(r.map, r.layout) : build_map(&e, r.evaluations ? r.evaluations : 2000000);
+    e.map = r.map ? read_gait_map(r.map, r.layout) : build_map(&e, r.evaluations ? r.evaluations : 2000000);
     check(abot_map_get_rows(e.map, &e.rows, &error), &error);
-    if (r.map)
-        check_rows_are_gaits(&e, r.map);
     if (r.save_map)
         check(abot_map_save_file(e.map, r.save_map, &error), &error);
 

@@ -29,6 +29,11 @@
 /* A kernel's parts must merge into its loop, or its vectors pass through memory. */
 #define VECTOR_INLINE static inline __attribute__((always_inline))
 
+/* Before a short loop over lanes or vectors, whose values should stay in registers. */
+#define UNROLLED _Pragma("GCC unroll 16")
+/* Before a loop whose values would not fit there. */
+#define ROLLED _Pragma("GCC unroll 1")
+
 enum {
     FLOAT_LANES = VECTOR_BYTES / sizeof(float),
     DOUBLE_LANES = VECTOR_BYTES / sizeof(double)

@@ -2,6 +2,7 @@
 #include "sim/hexapod.h"
 
 #include "base/sized.h"
+#include "sim/hexapod_fitted.h"
 
 #include <stdlib.h>
 
@@ -9,12 +10,6 @@
 #define OLDEST_WALK ABOT_SIZE_THROUGH(abot_walk, duty)
 
 static const abot_hexapod_options defaults = {.struct_size = sizeof defaults, .duration = 5};
-
-static const hexapod_constants fitted = {
-#define X(name, value, unit) .name = (value),
-    HEXAPOD_CONSTANTS(X)
-#undef X
-};
 
 void abot_hexapod_options_init(abot_hexapod_options *options, size_t size) {
     abot_sized_fill(options, size, &defaults, sizeof defaults);
@@ -39,27 +34,52 @@ static hexapod_leg build_leg(size_t index, abot_leg_state state) {
     static const float hip_x[] = {0.06f, 0.10f, 0.06f, -0.06f, -0.10f, -0.06f};
     static const float hip_y[] = {0.12f, 0, -0.12f, -0.12f, 0, 0.12f};
     static const int eighths_of_pi[] = {3, 4, 5, -5, -4, -3};
-    const double shin = 0.145, foot_radius = 0.025;
 
     double angle = eighths_of_pi[index] * M_PI / 8;
     double share = state == ABOT_LEG_SHORTENED ? 0.5 : state == ABOT_LEG_REPAIRED ? 0.85 : 1;
     double bend = state == ABOT_LEG_REPAIRED ? 20 * M_PI / 180 : 0;
-    double length = share * shin - foot_radius;
+    double length = share * SHIN_LENGTH - FOOT_RADIUS;
+    bool moves = state != ABOT_LEG_LOST && state != ABOT_LEG_STUCK && state != ABOT_LEG_UNPOWERED;
     hexapod_leg leg = {.hip_x = hip_x[index],
                        .hip_y = hip_y[index],
                        .out_x = (float)sin(angle),
                        .out_y = (float)cos(angle),
                        .shin_out = (float)(-length * sin(bend)),
                        .shin_up = (float)(-length * cos(bend)),
-                       .drive = state == ABOT_LEG_STUCK || state == ABOT_LEG_UNPOWERED ? 0 : 1,
-                       .sole = (float)foot_radius,
+                       .drive = moves ? 1 : 0,
+                       .sole = FOOT_RADIUS,
                        .strongest_push = state == ABOT_LEG_LOST ? 0 : INFINITY};
     if (state == ABOT_LEG_UNPOWERED) {
         /* It droops by the length of its thigh to find the ground, and bears only its own weight. */
-        leg.sole += 0.085f;
+        leg.sole += THIGH_LENGTH;
         leg.strongest_push = 1.5f;
     }
     return leg;
+}
+
+/* Each leg counts as a point mass; a shorter shin weighs too little less to matter. */
+static hexapod_body build_body(const hexapod_leg *legs, const int32_t *states) {
+    const float leg_mass = 0.26f, leg_out = 0.107f, leg_up = -0.014f, box_mass = 1.6f;
+    const float box_inertia[3] = {0.0079f, 0.0055f, 0.013f};
+    float mass = box_mass, moment[3] = {0}, inertia[3] = {0}, intact_inertia[3] = {0};
+    for (size_t i = 0; i < ABOT_HEXAPOD_LEGS; i++) {
+        float x = legs[i].hip_x + leg_out * legs[i].out_x, y = legs[i].hip_y + leg_out * legs[i].out_y;
+        float place[3] = {x, y, leg_up}, square[3] = {y * y, x * x, x * x + y * y};
+        float present = states[i] == ABOT_LEG_LOST ? 0 : leg_mass;
+        mass += present;
+        for (size_t axis = 0; axis < 3; axis++) {
+            moment[axis] += present * place[axis];
+            inertia[axis] += present * square[axis];
+            intact_inertia[axis] += leg_mass * square[axis];
+        }
+    }
+    hexapod_body body = {.mass = mass};
+    for (size_t axis = 0; axis < 3; axis++) {
+        body.centre[axis] = moment[axis] / mass;
+        body.inertia_share[axis] =
+            (box_inertia[axis] + inertia[axis]) / (box_inertia[axis] + intact_inertia[axis]);
+    }
+    return body;
 }
 
 abot_status abot_hexapod_create(const abot_hexapod_options *options, abot_hexapod **hexapod,
@@ -78,6 +98,7 @@ abot_status abot_hexapod_create(const abot_hexapod_options *options, abot_hexapo
     made->constants = fitted;
     for (size_t i = 0; i < ABOT_HEXAPOD_LEGS; i++)
         made->legs[i] = build_leg(i, (abot_leg_state)chosen.legs[i]);
+    made->body = build_body(made->legs, chosen.legs);
     made->gravity_y = (float)(-9.81 * sin(chosen.slope));
     made->gravity_z = (float)(-9.81 * cos(chosen.slope));
     made->steps = (uint32_t)lround(chosen.duration * ABOT_HEXAPOD_SAMPLES);

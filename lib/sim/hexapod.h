@@ -3,23 +3,64 @@
 #define ABOT_SIM_HEXAPOD_H
 
 #include "base/isa.h"
-#include "sim/hexapod_constants.h"
 #include "sim/hexapod_gait.h"
 
+/* Metres. The shin runs from the knee to the bottom of the round foot. */
+#define HIP_LENGTH 0.06f
+#define THIGH_LENGTH 0.085f
+#define SHIN_LENGTH 0.145f
+#define FOOT_RADIUS 0.025f
+
+/*
+ * The constants that are fitted to full physics, each with the range in which it makes sense.
+ * Their values are in hexapod_fitted.h. Shares are of what is carried from one step to the next.
+ */
+#define HEXAPOD_CONSTANTS(X)                                                                       \
+    X(roll_inertia, 0.03, 0.08) /* kg m^2, of the whole intact robot */ \
+    X(pitch_inertia, 0.05, 0.12) /* kg m^2 */ \
+    X(yaw_inertia, 0.06, 0.13) /* kg m^2 */ \
+    X(swung_mass, 0.05, 0.35) /* kg that seem to move with a foot along the ground */ \
+    X(lifted_mass, 0.05, 0.35) /* kg that seem to move with it up and down */ \
+    X(swung_mass_turning, 0.05, 0.35) /* the same two, as they turn the body */ \
+    X(lifted_mass_turning, 0.05, 0.4) /* kg */ \
+    X(swing_coast, 0, 0.5) /* share of a joint's speed */ \
+    X(lift_coast, 0, 0.6) /* likewise */ \
+    X(swing_pull, 7, 17) /* rad/s for each radian short of the target */ \
+    X(lift_pull, 6, 15) /* likewise */ \
+    X(swing_yield, 0.2, 0.9) /* rad/s for each N m of load */ \
+    X(lift_yield, 0.1, 0.6) /* likewise */ \
+    X(knee_yield, 0.1, 0.8) /* likewise */ \
+    X(normal_gain, 15, 50) /* N more push for each m/s at which a foot sinks */ \
+    X(normal_hold, 0.8, 1) /* share of the push */ \
+    X(push_out, 4, 30) /* m/s at which a foot is raised, for each metre sunk */ \
+    X(approach, 50, 200) /* m/s at which it may fall freely, for each metre of gap */ \
+    X(grip_gain, 8, 30) /* N more grip for each m/s at which a foot slips */ \
+    X(grip_hold, 0.7, 1) /* share of the grip */ \
+    X(friction, 0.6, 1.2) /* the most grip for each N of push */ \
+    X(glide, 0, 0.5) /* N more push for each N of grip that friction denies */ \
+    X(touch_force, 0, 6) /* N of push that count as being on the ground */ 
+
 typedef struct hexapod_constants {
-#define X(name, value, unit) float name;
+#define X(name, least, most) float name;
     HEXAPOD_CONSTANTS(X)
 #undef X
 } hexapod_constants;
 
 typedef struct hexapod_leg {
     float hip_x, hip_y;
-    float out_x, out_y;         /* the direction in which it points at rest */
-    float shin_out, shin_up;    /* from the knee to the centre of the foot, at rest */
-    float drive;                /* 1, or 0 if it ignores the gait */
-    float sole;                 /* how far below the foot's centre it meets the ground */
-    float strongest_push;       /* newtons */
+    float out_x, out_y;      /* the direction in which it points at rest */
+    float shin_out, shin_up; /* from the knee to the centre of the foot, at rest */
+    float drive;             /* 1, or 0 if it ignores the gait */
+    float sole;              /* how far below the foot's centre it meets the ground */
+    float strongest_push;    /* N */
 } hexapod_leg;
+
+/* With the legs at rest. */
+typedef struct hexapod_body {
+    float mass;
+    float centre[3];        /* of mass */
+    float inertia_share[3]; /* of the intact robot's */
+} hexapod_body;
 
 typedef struct hexapod_kernel {
     size_t lanes;
@@ -34,6 +75,7 @@ enum {
 struct abot_hexapod {
     const hexapod_kernel *kernel;
     hexapod_constants constants;
+    hexapod_body body;
     hexapod_leg legs[ABOT_HEXAPOD_LEGS];
     float gravity_y, gravity_z;
     uint32_t steps;

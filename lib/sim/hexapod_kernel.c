@@ -1,150 +1,282 @@
+/*
+ * The hexapod's physics, one robot to each lane. Compiled once for each instruction set.
+ *
+ * One rigid body carries six legs whose servos lag and yield. Each step predicts every foot's
+ * velocity under the last step's ground forces, then corrects those forces once, towards no
+ * sinking and no slipping within the friction cone. doc/hexapod.md has the reasoning.
+ */
 #include "sim/hexapod.h"
 
 #include "sim/space3.h"
 
-enum { LEGS = ABOT_HEXAPOD_LEGS, SAMPLES = ABOT_HEXAPOD_SAMPLES };
+enum {
+    LEGS = ABOT_HEXAPOD_LEGS,
+    SAMPLES = ABOT_HEXAPOD_SAMPLES
+};
 
-#define STEP 0.01f
-#define MASS 3.16f
-#define HIP_LENGTH 0.06f
-#define THIGH_LENGTH 0.085f
-#define FOOT_RADIUS 0.025f
+_Static_assert((int)FLOAT_LANES <= (int)HEXAPOD_MOST_LANES, "the caller's buffer holds every lane");
 
-typedef struct constants {
-#define X(name, value, unit) vfloat name;
+#define STEP 0.01f /* seconds: one sample of the gait */
+#define START_HEIGHT 0.147f
+#define LEAST_UPRIGHT 0.8f /* the cosine of the tilt past which knees would touch the ground */
+
+/* What a walk does not change, spread over the lanes once. */
+typedef struct model {
+#define X(name, least, most) vfloat name;
     HEXAPOD_CONSTANTS(X)
 #undef X
-} constants;
+    struct shape {
+        vfloat hip_x, hip_y, out_x, out_y, shin_out, shin_up, sole, strongest_push;
+        vfloat knee_height; /* the lever of sideways forces on the knee */
+    } legs[LEGS];
+    float inverse_mass, gravity_y, gravity_z;
+    vec3 inverse_inertia;
+    vec3 foot_share;  /* the robot's centre of mass moves by this share of a foot's movement... */
+    vec3 centre_base; /* ...from here, where it would be with every foot at the body's origin */
+} model;
 
-typedef struct joint { vfloat angle, speed, give; } joint;
+typedef struct joint {
+    vfloat angle, speed;
+    vfloat give; /* the part of its speed that the load causes */
+} joint;
 
 typedef struct leg {
-    joint swing, lift, knee;
-    vec3 force;
-    vfloat touches;
-    vfloat dx, dy, reach, thigh_out, thigh_up, shin_out, shin_up;
-    vec3 foot, foot_velocity;
+    joint swing, lift;
+    joint shin;    /* measured from upright, not from the thigh, so that its target is always 0 */
+    vec3 force;    /* from the ground, in the world's frame */
+    vint32 touches; /* minus the steps spent on the ground */
+
+    /* Worked out afresh in each step, in the body's frame. */
+    vfloat out_x, out_y, reach, thigh_out, thigh_up, shin_out;
+    vec3 foot, foot_velocity; /* the velocity that the leg's own joints give it */
+
+    /* Likewise, against the ground. */
     vfloat gap;
+    vec3 ground_velocity;
 } leg;
 
-VECTOR_INLINE void drive(joint *j, vfloat target, vfloat coast, vfloat pull) {
-    j->speed = coast * j->speed + pull * (target - j->angle) + j->give;
+typedef struct robot {
+    leg legs[LEGS];
+    quaternion attitude;
+    vec3 position;         /* of the body's origin */
+    vec3 velocity;         /* of the whole robot's centre of mass */
+    vec3 angular_momentum; /* likewise in the world's frame */
+    vec3 force;            /* the ground's in the last step, in the world's frame */
+    vec3 torque;           /* likewise, in the body's frame */
+    vint32 standing;
+} robot;
+
+static void build_model(const abot_hexapod *hexapod, model *m) {
+    const hexapod_constants *c = &hexapod->constants;
+    const hexapod_body *body = &hexapod->body;
+#define X(name, least, most) m->name = vfloat_all(c->name);
+    HEXAPOD_CONSTANTS(X)
+#undef X
+    m->gravity_y = hexapod->gravity_y;
+    m->gravity_z = hexapod->gravity_z;
+    m->inverse_mass = 1 / body->mass;
+    m->inverse_inertia = vec3_all(1 / (c->roll_inertia * body->inertia_share[0]),
+                                  1 / (c->pitch_inertia * body->inertia_share[1]),
+                                  1 / (c->yaw_inertia * body->inertia_share[2]));
+    m->foot_share = vec3_all(c->swung_mass / body->mass, c->swung_mass / body->mass,
+                             c->lifted_mass / body->mass);
+    m->centre_base = vec3_all(body->centre[0], body->centre[1], body->centre[2]);
+
+    for (size_t i = 0; i < LEGS; i++) {
+        const hexapod_leg *l = &hexapod->legs[i];
+        m->legs[i] = (struct shape){.hip_x = vfloat_all(l->hip_x),
+                                    .hip_y = vfloat_all(l->hip_y),
+                                    .out_x = vfloat_all(l->out_x),
+                                    .out_y = vfloat_all(l->out_y),
+                                    .shin_out = vfloat_all(l->shin_out),
+                                    .shin_up = vfloat_all(l->shin_up),
+                                    .sole = vfloat_all(l->sole),
+                                    .strongest_push = vfloat_all(l->strongest_push),
+                                    .knee_height = vfloat_all(l->shin_up - FOOT_RADIUS)};
+        float reach = HIP_LENGTH + THIGH_LENGTH + l->shin_out;
+        vec3 foot = vec3_all(l->hip_x + reach * l->out_x, l->hip_y + reach * l->out_y, l->shin_up);
+        m->centre_base = add_scaled(m->centre_base, -1, multiply(m->foot_share, foot));
+    }
 }
-VECTOR_INLINE void load(joint *j, vfloat give) {
+
+/* Spare lanes walk the first gait again. */
+static void tabulate_targets(const abot_hexapod *hexapod, const double *gaits, size_t count,
+                             vfloat targets[SAMPLES][HEXAPOD_SIGNALS]) {
+    for (size_t s = 0; s < HEXAPOD_SIGNALS; s++) {
+        const float *waves[FLOAT_LANES];
+        vfloat amplitudes = {0};
+        for (size_t lane = 0; lane < FLOAT_LANES; lane++) {
+            const double *gait = gaits + (lane < count ? lane : 0) * ABOT_HEXAPOD_PARAMETERS;
+            hexapod_signal signal = hexapod_signal_of(gait, s);
+            waves[lane] = hexapod->waves[signal.high_samples] + signal.shift;
+            amplitudes[lane] = signal.amplitude * hexapod->legs[s / 2].drive;
+        }
+        for (size_t t = 0; t < SAMPLES; t++) {
+            vfloat wave = {0};
+            UNROLLED for (size_t lane = 0; lane < FLOAT_LANES; lane++) wave[lane] = waves[lane][t];
+            targets[t][s] = amplitudes * wave;
+        }
+    }
+}
+
+VECTOR_INLINE void drive_joint(joint *j, vfloat target, vfloat coast, vfloat pull) {
+    j->speed = j->give + coast * j->speed + pull * (target - j->angle);
+}
+
+VECTOR_INLINE void load_joint(joint *j, vfloat give) {
     j->speed += give - j->give;
     j->give = give;
     j->angle += STEP * j->speed;
 }
 
-static void walk(const abot_hexapod *hexapod, const double *gaits, size_t count, abot_walk *walks) {
-    vfloat targets[SAMPLES][HEXAPOD_SIGNALS];
-    for (size_t s = 0; s < HEXAPOD_SIGNALS; s++)
-        for (size_t lane = 0; lane < FLOAT_LANES; lane++) {
-            hexapod_signal signal = hexapod_signal_of(gaits + (lane < count ? lane : 0) * 36, s);
-            const float *wave = hexapod->waves[signal.high_samples] + signal.shift;
-            float amplitude = signal.amplitude * hexapod->legs[s / 2].drive;
-            for (size_t t = 0; t < SAMPLES; t++)
-                targets[t][s][lane] = amplitude * wave[t] + 1e-6f;
-        }
-    constants c;
-#define X(name, value, unit) c.name = vfloat_all(hexapod->constants.name);
-    HEXAPOD_CONSTANTS(X)
-#undef X
-    vec3 inverse_inertia = {1 / c.roll_inertia, 1 / c.pitch_inertia, 1 / c.yaw_inertia};
-    leg legs[LEGS] = {0};
-    quaternion q = {.w = vfloat_all(1)};
-    vec3 position = {.z = vfloat_all(0.147f)}, velocity = {0}, spin = {0}, force = {0}, torque = {0};
-    vint32 standing = ~(vint32){0};
-    for (uint32_t step = 0, t = 0; step < hexapod->steps; step++, t = t + 1 == SAMPLES ? 0 : t + 1) {
-        axes w = axes_of(q);
-        standing &= (position.z - 0.1f * vfloat_abs(w.z.x) - 0.12f * vfloat_abs(w.z.y) > 0.02f) & (w.z.z > 0.8f);
-        velocity.y += STEP * hexapod->gravity_y;
-        velocity.z += STEP * hexapod->gravity_z;
-        vec3 P = {0}, H = {0}, centre = {.z = vfloat_all(-0.022f)};
-        for (size_t i = 0; i < LEGS; i++) {
-            leg *l = &legs[i];
-            const hexapod_leg *g = &hexapod->legs[i];
-            drive(&l->swing, targets[t][2 * i], c.swing_coast, c.swing_pull);
-            drive(&l->lift, targets[t][2 * i + 1], c.lift_coast, c.lift_pull);
-            drive(&l->knee, (vfloat){0}, c.lift_coast, c.lift_pull);
-            vfloat a = l->swing.angle, a2 = a * a;
-            vfloat s1 = a - a * a2 * (1.0f / 6), c1 = 1 - a2 * 0.493f;
-            vfloat b = l->lift.angle, b2 = b * b;
-            vfloat s2 = b - b * b2 * 0.1617f, c2 = 1 + b2 * (b2 * 0.0406f - 0.4999f);
-            vfloat dx = g->out_x * c1 + g->out_y * s1, dy = g->out_y * c1 - g->out_x * s1;
-            l->dx = dx; l->dy = dy;
-            l->thigh_out = THIGH_LENGTH * c2;
-            l->thigh_up = -THIGH_LENGTH * s2;
-            l->shin_out = g->shin_out + g->shin_up * l->knee.angle;
-            l->reach = HIP_LENGTH + l->thigh_out + l->shin_out;
-            vec3 foot = {g->hip_x + dx * l->reach, g->hip_y + dy * l->reach, l->thigh_up + g->shin_up};
-            l->gap = position.z - g->sole + dot(w.z, foot);
-            l->foot = add_scaled(foot, -FOOT_RADIUS, w.z);
-            vfloat radial = l->thigh_up * l->lift.speed + (g->shin_up - FOOT_RADIUS) * l->knee.speed;
-            vfloat across = l->reach * l->swing.speed;
-            l->foot_velocity = (vec3){dx * radial + dy * across, dy * radial - dx * across,
-                -l->thigh_out * l->lift.speed - l->shin_out * l->knee.speed};
+/* Where the foot is, and how fast the servos are moving it. */
+VECTOR_INLINE void pose_leg(const model *m, const struct shape *shape, leg *l, vfloat swing_target,
+                            vfloat lift_target) {
+    drive_joint(&l->swing, swing_target, m->swing_coast, m->swing_pull);
+    drive_joint(&l->lift, lift_target, m->lift_coast, m->lift_pull);
+    drive_joint(&l->shin, (vfloat){0}, m->lift_coast, m->lift_pull);
 
-            vfloat mc = c.lift_moment * c2, ms = c.lift_moment * s2;
-            vfloat moment = c.swing_moment - c.lift_moment + mc;
-            vfloat pr = -ms * l->lift.speed, pa = moment * l->swing.speed, pz = -mc * l->lift.speed;
-            vfloat px = dx * pr + dy * pa, py = dy * pr - dx * pa;
-            vfloat mx = g->hip_x + dx * c.leg_mass_radius, my = g->hip_y + dy * c.leg_mass_radius;
-            P = add(P, (vec3){px, py, pz});
-            H = (vec3){H.x + my * pz, H.y - mx * pz, H.z + mx * py - my * px};
-            centre = (vec3){centre.x + dx * moment, centre.y + dy * moment, centre.z - ms};
-        }
-        centre = add_scaled((vec3){0}, 1 / MASS, centre);
-        vec3 L = add_scaled(to_body(&w, spin), -1, H);
-        vec3 Lp = add_scaled(L, STEP, torque);
-        vec3 omega = {Lp.x * inverse_inertia.x, Lp.y * inverse_inertia.y, Lp.z * inverse_inertia.z};
-        vec3 drift = add_cross(add_scaled((vec3){0}, -1 / MASS, P), centre, omega);
-        vec3 v = add(to_body(&w, add_scaled(velocity, STEP / MASS, force)), drift);
-        for (size_t i = 0; i < LEGS; i++) {
-            leg *l = &legs[i];
-            l->foot_velocity = to_world(&w, add_cross(add(v, l->foot_velocity), omega, l->foot));
-        }
-        for (size_t i = 0; i < LEGS; i++) {
-            leg *l = &legs[i];
-            vec3 u = l->foot_velocity;
-            vfloat slip = vfloat_sqrt(u.x * u.x + u.y * u.y);
-            vfloat away = u.z - c.glide * slip + vfloat_max(l->gap * c.approach, l->gap * c.push_out);
-            vfloat push = vfloat_min(vfloat_max(c.normal_hold * l->force.z - c.normal_gain * away, (vfloat){0}), vfloat_all(hexapod->legs[i].strongest_push));
-            vfloat fx = c.grip_hold * l->force.x - c.grip_gain * u.x, fy = c.grip_hold * l->force.y - c.grip_gain * u.y;
-            vfloat scale = vfloat_min(c.friction * push / vfloat_sqrt(fx * fx + fy * fy), vfloat_all(1));
-            l->force = (vec3){fx * scale, fy * scale, push};
-            l->touches += (vfloat)((push > c.touch_force) & (vint32)vfloat_all(1));
-        }
-        vec3 F = {0}, T = {0};
-        for (size_t i = 0; i < LEGS; i++) {
-            leg *l = &legs[i];
-            vec3 f = to_body(&w, l->force);
-            F = add(F, f);
-            T = add_cross(T, l->foot, f);
-            vfloat radial = l->dx * f.x + l->dy * f.y, across = l->dy * f.x - l->dx * f.y;
-            vfloat knee = (hexapod->legs[i].shin_up - FOOT_RADIUS) * radial - l->shin_out * f.z;
-            vfloat lift = c.lift_yield * (knee + l->thigh_up * radial - l->thigh_out * f.z);
-            load(&l->swing, c.swing_yield * l->reach * across);
-            load(&l->lift, lift);
-            load(&l->knee, lift + c.knee_yield * knee);
-        }
-        torque = add_cross(T, F, centre);
-        force = to_world(&w, F);
-        velocity = add_scaled(velocity, STEP / MASS, force);
-        spin = add_scaled(spin, STEP, to_world(&w, torque));
-        position = add_scaled(position, STEP, add(velocity, to_world(&w, drift)));
-        L = add_scaled(L, STEP, torque);
-        q = turn(q, add_scaled((vec3){0}, STEP / 2, (vec3){L.x * inverse_inertia.x, L.y * inverse_inertia.y, L.z * inverse_inertia.z}));
+    /* Sines and cosines by polynomials that suit the joints' ranges: pi/8, pi/4 and next to 0. */
+    vfloat swing = l->swing.angle, swing2 = swing * swing;
+    vfloat swing_sin = swing * (1 - 0.1655f * swing2), swing_cos = 1 - 0.494f * swing2;
+    vfloat lift = l->lift.angle, lift2 = lift * lift;
+    l->thigh_up = lift * (THIGH_LENGTH * 0.1623f * lift2 - THIGH_LENGTH);
+    l->thigh_out = THIGH_LENGTH - THIGH_LENGTH * 0.479f * lift2;
+    l->shin_out = shape->shin_out + shape->shin_up * l->shin.angle;
+
+    l->out_x = shape->out_x * swing_cos + shape->out_y * swing_sin;
+    l->out_y = shape->out_y * swing_cos - shape->out_x * swing_sin;
+    l->reach = HIP_LENGTH + l->thigh_out + l->shin_out;
+    l->foot = (vec3){shape->hip_x + l->out_x * l->reach, shape->hip_y + l->out_y * l->reach,
+                     l->thigh_up + shape->shin_up};
+
+    vfloat outwards = l->thigh_up * l->lift.speed + shape->knee_height * l->shin.speed;
+    vfloat across = l->reach * l->swing.speed;
+    l->foot_velocity =
+        (vec3){l->out_x * outwards + l->out_y * across, l->out_y * outwards - l->out_x * across,
+               -(l->thigh_out * l->lift.speed) - l->shin_out * l->shin.speed};
+}
+
+/* Corrects the ground's force on a foot, by how the foot would move if it stayed as it is. */
+VECTOR_INLINE void press_foot(const model *m, const struct shape *shape, leg *l) {
+    const vec3 velocity = l->ground_velocity;
+    vfloat grip_x = m->grip_hold * l->force.x - m->grip_gain * velocity.x;
+    vfloat grip_y = m->grip_hold * l->force.y - m->grip_gain * velocity.y;
+    vfloat grip = vfloat_sqrt(grip_x * grip_x + grip_y * grip_y);
+    vfloat denied = vfloat_max(grip - m->friction * l->force.z, (vfloat){0});
+
+    vfloat leaving = velocity.z + vfloat_max(l->gap * m->approach, l->gap * m->push_out);
+    vfloat push = m->normal_hold * l->force.z - m->normal_gain * leaving + m->glide * denied;
+    push = vfloat_min(vfloat_max(push, (vfloat){0}), shape->strongest_push);
+
+    vfloat allowed = vfloat_min(m->friction * push / grip, vfloat_all(1)); /* 1 for 0/0 too */
+    l->force = (vec3){allowed * grip_x, allowed * grip_y, push};
+    l->touches += push > m->touch_force;
+}
+
+/* Lets the joints yield to the ground's force, given in the body's frame, and moves them. */
+VECTOR_INLINE void load_leg(const model *m, const struct shape *shape, leg *l, vec3 force) {
+    /* The small offsets keep an idle joint from decaying into slow subnormal numbers. */
+    vfloat outwards = 1e-6f + l->out_x * force.x + l->out_y * force.y;
+    vfloat across = 1e-6f + l->out_y * force.x - l->out_x * force.y;
+    vfloat knee_torque = shape->knee_height * outwards - l->shin_out * force.z;
+    vfloat lift_give =
+        m->lift_yield * (knee_torque + l->thigh_up * outwards - l->thigh_out * force.z);
+    load_joint(&l->swing, m->swing_yield * l->reach * across);
+    load_joint(&l->lift, lift_give);
+    load_joint(&l->shin, lift_give + m->knee_yield * knee_torque);
+}
+
+VECTOR_INLINE vint32 is_standing(vfloat height, vec3 up) {
+    const float half_width = 0.1f, half_length = 0.12f, half_height = 0.02f;
+    vfloat lowest_corner =
+        height - half_width * vfloat_abs(up.x) - half_length * vfloat_abs(up.y) - half_height * up.z;
+    return (lowest_corner > 0) & (up.z > LEAST_UPRIGHT);
+}
+
+/* Sixteen registers cannot hold a robot. Kept out of line and rolled, this spills the least. */
+__attribute__((noinline)) static void step(const model *restrict m, robot *restrict r, const vfloat targets[HEXAPOD_SIGNALS]) {
+    const axes world = axes_of(r->attitude);
+    r->standing &= is_standing(r->position.z, world.z);
+    r->velocity.y += STEP * m->gravity_y;
+    r->velocity.z += STEP * m->gravity_z;
+
+    /* The legs are half the robot's mass: moving them moves the body the other way. */
+    vec3 feet = {0}, feet_velocity = {0}, feet_turning = {0};
+    ROLLED for (size_t i = 0; i < LEGS; i++) {
+        leg *l = &r->legs[i];
+        pose_leg(m, &m->legs[i], l, targets[2 * i], targets[2 * i + 1]);
+        feet = add(feet, l->foot);
+        feet_velocity = add(feet_velocity, l->foot_velocity);
+        feet_turning.x += l->foot.y * l->foot_velocity.z;
+        feet_turning.y -= l->foot.x * l->foot_velocity.z;
+        feet_turning.z = feet_turning.z + l->foot.x * l->foot_velocity.y - l->foot.y * l->foot_velocity.x;
     }
-    axes w = axes_of(q);
+    vec3 centre = add(m->centre_base, multiply(m->foot_share, feet));
+    vec3 recoil = add_scaled((vec3){0}, -1, multiply(m->foot_share, feet_velocity));
+    vec3 turning_mass = {m->lifted_mass_turning, m->lifted_mass_turning, m->swung_mass_turning};
+    vec3 body_momentum = add_scaled(to_body(&world, r->angular_momentum), -1,
+                                    multiply(turning_mass, feet_turning));
+
+    /* Predict the body's motion as if the ground pushed as before. Every foot touches one radius
+     * below its centre, which is the same as turning about a point that much higher. */
+    vec3 pivot = add_scaled(centre, FOOT_RADIUS, world.z);
+    vec3 spin = multiply(m->inverse_inertia, add_scaled(body_momentum, STEP, r->torque));
+    vec3 predicted = to_body(&world, add_scaled(r->velocity, STEP * m->inverse_mass, r->force));
+    predicted = add_cross(add(predicted, recoil), pivot, spin);
+
+    ROLLED for (size_t i = 0; i < LEGS; i++) {
+        leg *l = &r->legs[i];
+        l->ground_velocity = to_world(&world, add_cross(add(predicted, l->foot_velocity), spin, l->foot));
+        l->gap = r->position.z - m->legs[i].sole + dot(world.z, l->foot);
+    }
+    /* A loop of its own, so that one foot's square root and division overlap the next one's. */
+    ROLLED for (size_t i = 0; i < LEGS; i++) {
+        press_foot(m, &m->legs[i], &r->legs[i]);
+    }
+
+    vec3 force = {0}, torque = {0};
+    ROLLED for (size_t i = 0; i < LEGS; i++) {
+        leg *l = &r->legs[i];
+        vec3 on_foot = to_body(&world, l->force);
+        load_leg(m, &m->legs[i], l, on_foot);
+        force = add(force, on_foot);
+        torque = add_cross(torque, l->foot, on_foot);
+    }
+
+    r->force = to_world(&world, force);
+    r->torque = add_cross(torque, force, pivot);
+    r->velocity = add_scaled(r->velocity, STEP * m->inverse_mass, r->force);
+    r->angular_momentum = add_scaled(r->angular_momentum, STEP, to_world(&world, r->torque));
+    spin = multiply(m->inverse_inertia, add_scaled(body_momentum, STEP, r->torque));
+    vec3 origin_velocity = add(r->velocity, to_world(&world, add_cross(recoil, centre, spin)));
+    r->position = add_scaled(r->position, STEP, origin_velocity);
+    r->attitude = turn(r->attitude, STEP, spin);
+}
+
+static void walk(const abot_hexapod *hexapod, const double *gaits, size_t count, abot_walk *walks) {
+    model m;
+    build_model(hexapod, &m);
+    vfloat targets[SAMPLES][HEXAPOD_SIGNALS];
+    tabulate_targets(hexapod, gaits, count, targets);
+
+    robot r = {.attitude.w = vfloat_all(1),
+               .position.z = vfloat_all(START_HEIGHT),
+               .standing = ~(vint32){0}};
+    for (uint32_t t = 0; t < hexapod->steps; t++)
+        step(&m, &r, targets[t % SAMPLES]);
+
+    axes world = axes_of(r.attitude);
+    r.standing &= is_standing(r.position.z, world.z);
     for (size_t lane = 0; lane < count; lane++) {
-        walks[lane] = (abot_walk){.fell = !standing[lane]};
-        if (!standing[lane]) continue;
-        walks[lane].distance = position.y[lane];
-        walks[lane].sideways = position.x[lane];
-        walks[lane].heading = atan2(-w.x.y[lane], w.y.y[lane]);
+        walks[lane] = (abot_walk){.fell = !r.standing[lane]};
+        if (walks[lane].fell)
+            continue;
+        walks[lane].distance = r.position.y[lane];
+        walks[lane].sideways = r.position.x[lane];
+        walks[lane].heading = atan2f(-world.x.y[lane], world.y.y[lane]);
         for (size_t i = 0; i < LEGS; i++)
-            walks[lane].duty[i] = (double)legs[i].touches[lane] / hexapod->steps;
+            walks[lane].duty[i] = (double)-r.legs[i].touches[lane] / hexapod->steps;
     }
 }
 

@@ -17,8 +17,16 @@ typedef struct axes {
     vec3 x, y, z;
 } axes;
 
+VECTOR_INLINE vec3 vec3_all(float x, float y, float z) {
+    return (vec3){vfloat_all(x), vfloat_all(y), vfloat_all(z)};
+}
+
 VECTOR_INLINE vec3 add(vec3 a, vec3 b) {
     return (vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+VECTOR_INLINE vec3 multiply(vec3 a, vec3 b) {
+    return (vec3){a.x * b.x, a.y * b.y, a.z * b.z};
 }
 
 VECTOR_INLINE vec3 add_scaled(vec3 a, float scale, vec3 b) {
@@ -54,8 +62,9 @@ VECTOR_INLINE axes axes_of(quaternion q) {
                   {x * q.z - y * q.w, y * q.z + x * q.w, 1 - x * q.x - y * q.y}};
 }
 
-/* Turns by a small angle about the body's own axes, given as half that angle. */
-VECTOR_INLINE quaternion turn(quaternion q, vec3 half) {
+/* Turns for a short time at an angular velocity given in the body's frame. */
+VECTOR_INLINE quaternion turn(quaternion q, float seconds, vec3 spin) {
+    vec3 half = {seconds / 2 * spin.x, seconds / 2 * spin.y, seconds / 2 * spin.z};
     return (quaternion){q.w - q.x * half.x - q.y * half.y - q.z * half.z,
                         q.x + q.w * half.x + q.y * half.z - q.z * half.y,
                         q.y + q.w * half.y + q.z * half.x - q.x * half.z,
