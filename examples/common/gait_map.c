@@ -124,13 +124,14 @@ static void check_shares(const char *path, const char *what, const double *value
 
 abot_map *read_gait_map(const char *path, const char *layout) {
     /* In the order of abot_layout, which counts from 1. */
-    static const char *const layouts[] = {"snapshot", "nature", "sferes2", "pymap-elites", "pyite", NULL};
+    static const char *const layouts[] = {"snapshot",     "nature", "sferes2",
+                                          "pymap-elites", "pyite",  NULL};
     int text_layout = layout ? parse_choice("--layout", layout, layouts) : 0;
     abot_map *map;
     abot_error error;
-    abot_status status = text_layout
-                             ? abot_map_read_text(path, (abot_layout)text_layout, LEGS, &map, &error)
-                             : abot_map_load_file(path, &map, &error);
+    abot_status status =
+        text_layout ? abot_map_read_text(path, (abot_layout)text_layout, LEGS, &map, &error)
+                    : abot_map_load_file(path, &map, &error);
     char message[1024];
     if (status == ABOT_ERROR_FORMAT && !layout)
         fail("%s (a text file needs --layout)", abot_error_format(&error, message, sizeof message));

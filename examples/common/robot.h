@@ -7,10 +7,13 @@
 
 #include <adaptbot/sim/hexapod.h>
 
+#include <stdbool.h>
+
 typedef struct robot robot;
 
 /* Says what stands in for the robot. */
 extern const char robot_description[];
+extern const bool robot_is_mujoco;
 
 robot *robot_create(const abot_hexapod_options *options);
 void robot_destroy(robot *hexapod);

@@ -9,6 +9,7 @@ struct robot {
     abot_hexapod *simulator;
 };
 
+const bool robot_is_mujoco = false;
 const char robot_description[] =
     "the fast simulator (built without MuJoCo, so there is no gap between map and robot)";
 

@@ -22,6 +22,7 @@ struct robot {
     abot_hexapod_options options;
 };
 
+const bool robot_is_mujoco = true;
 const char robot_description[] = "the reference hexapod in MuJoCo";
 
 static const char *class_of(abot_leg_state state) {

@@ -23,13 +23,10 @@ static common_flags read_request(int argc, char **argv, request *r) {
         {"evaluations", "N", "gaits to simulate for the map (default 2e6; the paper's is 4e7)",
          .count = &r->evaluations, .least = 1, .most = 1e12},
         {"map", "FILE", "read the map instead of building it", .text = &r->map},
-        {"layout", "NAME", "of --map: " GAIT_MAP_LAYOUTS,
-         .text = &r->layout},
+        {"layout", "NAME", "of --map: " GAIT_MAP_LAYOUTS, .text = &r->layout},
         {"save-map", "FILE", "save the map as a snapshot", .text = &r->save_map},
         {"map-only", NULL, "stop once there is a map", .is_set = &r->map_only},
-        {"damage", "LIST",
-         DAMAGE_HELP " (default lost:1)",
-         .text = &r->damage},
+        {"damage", "LIST", DAMAGE_HELP " (default lost:1)", .text = &r->damage},
         {"slope", "DEGREES", "of the ground after the damage; uphill is positive (default 0)",
          .number = &r->slope, .least = -45, .most = 45},
         {"study", NULL, "compare recovery with three baselines over many damages",
@@ -37,10 +34,10 @@ static common_flags read_request(int argc, char **argv, request *r) {
         {"damages", "SET", "of --study: lost (each leg, the default) or two-lost (each pair)",
          .text = &r->damages},
     };
-    common_flags common = parse_flags(
-        argc, argv,
-        "Builds a map of gaits in a fast simulator, damages a hexapod, and finds a gait that works.",
-        flags, COUNT_OF(flags));
+    common_flags common = parse_flags(argc, argv,
+                                      "Builds a map of gaits in a fast simulator, damages a "
+                                      "hexapod, and finds a gait that works.",
+                                      flags, COUNT_OF(flags));
     if (r->map && r->evaluations)
         fail("--map reads a map and --evaluations builds one: choose one");
     if (r->layout && !r->map)
@@ -102,7 +99,8 @@ int main(int argc, char **argv) {
     make_results_folder(e.flags.out);
     if (r.save_map)
         check_can_write(r.save_map);
-    e.map = r.map ? read_gait_map(r.map, r.layout) : build_map(&e, r.evaluations ? r.evaluations : 2000000);
+    e.map = r.map ? read_gait_map(r.map, r.layout)
+                  : build_map(&e, r.evaluations ? r.evaluations : 2000000);
     check(abot_map_get_rows(e.map, &e.rows, &error), &error);
     if (r.save_map)
         check(abot_map_save_file(e.map, r.save_map, &error), &error);

@@ -23,9 +23,10 @@ typedef struct abot_elites abot_elites;
 
 /** How an emitter changes a parameter. Children always stay within the bounds. */
 typedef enum abot_emitter_kind {
-    ABOT_EMITTER_GAUSSIAN = 0,   /**< Adds normal noise, then clips. */
-    ABOT_EMITTER_POLYNOMIAL = 1, /**< Takes a step that is mostly small, then clips. Needs bounds. */
-    ABOT_EMITTER_DISCRETE = 2    /**< Redraws it among evenly spaced levels. Needs bounds. */
+    ABOT_EMITTER_GAUSSIAN = 0, /**< Adds normal noise, then clips. */
+    ABOT_EMITTER_POLYNOMIAL =
+        1,                    /**< Takes a step that is mostly small, then clips. Needs bounds. */
+    ABOT_EMITTER_DISCRETE = 2 /**< Redraws it among evenly spaced levels. Needs bounds. */
 } abot_emitter_kind;
 
 /** A source of candidates, each a mutated copy of an elite chosen uniformly. */
@@ -33,7 +34,7 @@ typedef struct abot_emitter {
     uint32_t struct_size; /**< Set by abot_emitter_init(). */
     int32_t kind;         /**< An ::abot_emitter_kind. Default Gaussian. */
     uint32_t batch_size;  /**< Its candidates in each batch. Default 256. */
-    uint32_t levels;      /**< Discrete: values a parameter can take, bounds included. Default 21. */
+    uint32_t levels; /**< Discrete: values a parameter can take, bounds included. Default 21. */
     /**
      * The chance that each parameter is mutated. Default 1, which suits Gaussian noise; for the
      * other kinds, aim to change one or two parameters of each child.

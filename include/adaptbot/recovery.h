@@ -54,8 +54,8 @@ typedef struct abot_recovery_options {
     int32_t fall_mode; /**< An ::abot_fall_mode. Default automatic. */
     /** 1 lets a measured row be suggested again, to average out noise. Default 0. */
     uint32_t allow_repeats;
-    uint32_t has_target; /**< 1 stops the search once `target` is reached. Default 0. */
-    int32_t isa;         /**< An ::abot_isa. Default automatic. */
+    uint32_t has_target;  /**< 1 stops the search once `target` is reached. Default 0. */
+    int32_t isa;          /**< An ::abot_isa. Default automatic. */
     uint32_t prior_count; /**< The length of `prior`: the map's rows, or 0 without one. */
 
     /**
@@ -161,7 +161,8 @@ ABOT_API void abot_recovery_destroy(abot_recovery *recovery);
  * @{ */
 
 /**
- * Gives the next trial, which the last tell has already chosen. Asking again before telling gives the same one.
+ * Gives the next trial, which the last tell has already chosen. Asking again before telling gives
+ * the same one.
  * @return ::ABOT_DONE, leaving `trial` alone, if the search has ended.
  * @since 0.1
  */

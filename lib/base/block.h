@@ -30,8 +30,8 @@ static inline void *abot_block_copy(abot_block *block, const void *items, uint64
 /* Moves on to a cache line. Measuring allows for the worst start. */
 static inline void abot_block_align(abot_block *block) {
     const unsigned line = 64;
-    block->used += block->memory ? -(uintptr_t)(block->memory + block->used) % line
-                                 : line - ABOT_ALIGNMENT;
+    block->used +=
+        block->memory ? -(uintptr_t)(block->memory + block->used) % line : line - ABOT_ALIGNMENT;
 }
 
 static inline abot_status abot_block_size(const abot_block *block, const char *subject,

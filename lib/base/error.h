@@ -11,9 +11,9 @@
 /* Passes a failure on to the caller. Only for functions that hold nothing to release. */
 #define ABOT_TRY(call)                                                                             \
     do {                                                                                           \
-        abot_status abot_try_status = (call);                                                                \
-        if (abot_try_status != ABOT_OK)                                                                      \
-            return abot_try_status;                                                                          \
+        abot_status abot_try_status = (call);                                                      \
+        if (abot_try_status != ABOT_OK)                                                            \
+            return abot_try_status;                                                                \
     } while (0)
 
 /* Refuses a NULL argument by name. */
@@ -111,10 +111,9 @@ static inline abot_status abot_check_count(const char *subject, uint64_t count, 
 static inline abot_status abot_check_number(const char *subject, double value, abot_error *error) {
     if (fabs(value) <= ABOT_LARGEST)
         return ABOT_OK;
-    return abot_fail_argument(error, subject,
-                              isfinite(value) ? "must lie within -1e100 and 1e100"
-                                              : "must be finite",
-                              value);
+    return abot_fail_argument(
+        error, subject, isfinite(value) ? "must lie within -1e100 and 1e100" : "must be finite",
+        value);
 }
 
 static inline abot_status abot_check_numbers(const char *subject, const double *values,

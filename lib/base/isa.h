@@ -13,7 +13,8 @@
 /* In a kernel source: this compilation's version of `name`. */
 #define ABOT_KERNEL(name) ABOT_JOIN(name, ABOT_KERNEL_ISA)
 
-#define ABOT_DECLARE_KERNEL(type, name) extern const type name##_baseline, name##_avx2, name##_avx512
+#define ABOT_DECLARE_KERNEL(type, name)                                                            \
+    extern const type name##_baseline, name##_avx2, name##_avx512
 
 /* The version of `name` for an instruction set that abot_check_isa() has passed. */
 #if defined(__x86_64__)

@@ -58,7 +58,8 @@ static abot_status set_up_emitters(abot_elites *elites, const abot_elites_option
         ABOT_TRY(given > 1 ? abot_at_index(status, i, error) : status);
         batch_size += elites->emitters[i].batch_size;
     }
-    ABOT_TRY(abot_check_count("the sum of batch_size", batch_size, 1, ABOT_ELITES_MAX_BATCH, error));
+    ABOT_TRY(
+        abot_check_count("the sum of batch_size", batch_size, 1, ABOT_ELITES_MAX_BATCH, error));
     elites->batch_size = (uint32_t)batch_size;
     elites->batch = calloc(elites->batch_size, elites->space.parameter_count * sizeof(double));
     return elites->batch ? ABOT_OK : abot_fail_memory(error, "the batch");

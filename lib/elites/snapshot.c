@@ -98,8 +98,8 @@ static abot_status read_settings(abot_reader *reader, const abot_map *empty_map,
         !abot_reader_has(reader, options.start_count, sizeof(double)))
         return abot_fail_snapshot(error);
 
-    abot_emitter *emitters = malloc(options.emitter_count * sizeof *emitters +
-                                    options.start_count * sizeof(double));
+    abot_emitter *emitters =
+        malloc(options.emitter_count * sizeof *emitters + options.start_count * sizeof(double));
     if (!emitters)
         return abot_fail_memory(error, "the list of emitters");
     double *start = (double *)(emitters + options.emitter_count);

@@ -61,8 +61,8 @@ static abot_status take_row(void *context, const double *numbers, size_t count, 
 
     size_t parameters = count - at.parameters;
     ABOT_TRY(abot_check_count("parameter_count", parameters, 0, ABOT_MAP_MAX_PARAMETERS, error));
-    ABOT_TRY(abot_check_count("the number of rows", in->scores.count + 1, 0, ABOT_MAP_MAX_ROWS,
-                              error));
+    ABOT_TRY(
+        abot_check_count("the number of rows", in->scores.count + 1, 0, ABOT_MAP_MAX_ROWS, error));
     in->space.parameter_count = (uint32_t)parameters;
     if (abot_list_append(&in->parameters, numbers + at.parameters, parameters, sizeof(double)) &&
         abot_list_append(&in->descriptors, numbers + at.descriptors, descriptors, sizeof(double)) &&
@@ -95,7 +95,7 @@ abot_status abot_map_read_text(const char *path, abot_layout layout, uint32_t de
         abot_check_count("descriptor_count", descriptor_count, 1, ABOT_MAP_MAX_DESCRIPTORS, error));
 
     reading in = {.layout = layout,
-                 .space = {.struct_size = sizeof in.space, .descriptor_count = descriptor_count}};
+                  .space = {.struct_size = sizeof in.space, .descriptor_count = descriptor_count}};
     abot_status status = read_file(path, &in, error);
     if (status == ABOT_OK) {
         abot_rows rows = {.struct_size = sizeof rows,

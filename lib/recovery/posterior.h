@@ -43,7 +43,8 @@ typedef struct abot_survey {
 
 typedef struct abot_posterior_kernel {
     void (*observe)(abot_posterior *posterior, uint32_t row, double score);
-    /* The upper bound is mean + bonus * sqrt(variance), over rows with none of the `skipped` marks. */
+    /* The upper bound is mean + bonus * sqrt(variance), over rows with none of the `skipped` marks.
+     */
     abot_survey (*survey)(const abot_posterior *posterior, double bonus, unsigned skipped);
 } abot_posterior_kernel;
 

@@ -12,7 +12,8 @@ abot_status abot_recovery_show(const abot_recovery *r, const abot_record *record
                         .id = record->id,
                         .predicted = record->predicted,
                         .sd = record->sd,
-                        .parameters = parameters ? parameters + row * r->space.parameter_count : NULL,
+                        .parameters =
+                            parameters ? parameters + row * r->space.parameter_count : NULL,
                         .descriptors = r->rows.descriptors + row * r->space.descriptor_count};
     abot_result outcome = {.outcome = record->outcome, .score = record->score};
     if (trial)

@@ -50,7 +50,8 @@ static abot_status check_options(const abot_recovery_options *o, uint32_t rows, 
 static double *lay_out(abot_recovery *r, abot_block *block) {
     abot_posterior *p = &r->posterior;
     p->rows = r->rows.count;
-    p->padded_rows = (p->rows - 1) / ABOT_POSTERIOR_TILE * ABOT_POSTERIOR_TILE + ABOT_POSTERIOR_TILE;
+    p->padded_rows =
+        (p->rows - 1) / ABOT_POSTERIOR_TILE * ABOT_POSTERIOR_TILE + ABOT_POSTERIOR_TILE;
     p->dimensions = r->space.descriptor_count;
     p->descriptors = r->rows.descriptors;
 

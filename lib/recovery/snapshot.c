@@ -1,4 +1,5 @@
-/* Saving and resuming. A snapshot holds the history, from which the posterior is worked out anew. */
+/* Saving and resuming. A snapshot holds the history, from which the posterior is worked out anew.
+ */
 #include "recovery/recovery.h"
 
 #include "base/block.h"
@@ -62,7 +63,8 @@ static abot_record read_record(abot_reader *reader, const abot_recovery *r) {
     record.lost_before = abot_read_u64(reader);
     if (record.id > r->last_id || record.row >= r->rows.count ||
         (record.outcome != ABOT_OUTCOME_MEASURED && record.outcome != ABOT_OUTCOME_FELL) ||
-        !isfinite(record.predicted) || !isfinite(record.sd) || !(fabs(record.score) <= ABOT_LARGEST))
+        !isfinite(record.predicted) || !isfinite(record.sd) ||
+        !(fabs(record.score) <= ABOT_LARGEST))
         reader->failed = true;
     return record;
 }

@@ -50,7 +50,8 @@ static hexapod_leg build_leg(size_t index, abot_leg_state state) {
                        .sole = FOOT_RADIUS,
                        .strongest_push = state == ABOT_LEG_LOST ? 0 : INFINITY};
     if (state == ABOT_LEG_UNPOWERED) {
-        /* It droops by the length of its thigh to find the ground, and bears only its own weight. */
+        /* It droops by the length of its thigh to find the ground, and bears only its own weight.
+         */
         leg.sole += THIGH_LENGTH;
         leg.strongest_push = 1.5f;
     }
@@ -63,7 +64,8 @@ static hexapod_body build_body(const hexapod_leg *legs, const int32_t *states) {
     const float box_inertia[3] = {0.0079f, 0.0055f, 0.013f};
     float mass = box_mass, moment[3] = {0}, inertia[3] = {0}, intact_inertia[3] = {0};
     for (size_t i = 0; i < ABOT_HEXAPOD_LEGS; i++) {
-        float x = legs[i].hip_x + leg_out * legs[i].out_x, y = legs[i].hip_y + leg_out * legs[i].out_y;
+        float x = legs[i].hip_x + leg_out * legs[i].out_x,
+              y = legs[i].hip_y + leg_out * legs[i].out_y;
         float place[3] = {x, y, leg_up}, square[3] = {y * y, x * x, x * x + y * y};
         float present = states[i] == ABOT_LEG_LOST ? 0 : leg_mass;
         mass += present;
@@ -88,7 +90,8 @@ abot_status abot_hexapod_create(const abot_hexapod_options *options, abot_hexapo
     *hexapod = NULL;
     abot_hexapod_options chosen = defaults;
     if (options)
-        ABOT_TRY(abot_sized_read("options", options, OLDEST_OPTIONS, &chosen, sizeof chosen, error));
+        ABOT_TRY(
+            abot_sized_read("options", options, OLDEST_OPTIONS, &chosen, sizeof chosen, error));
     ABOT_TRY(check_options(&chosen, error));
     abot_hexapod *made = malloc(sizeof *made);
     if (!made)

@@ -42,9 +42,9 @@ typedef struct joint {
 
 typedef struct leg {
     joint swing, lift;
-    joint shin;    /* measured from upright, not from the thigh, so that its target is always 0 */
-    vec3 force;    /* from the ground, in the world's frame */
-    vint32 touches; /* minus the steps spent on the ground */
+    joint shin;     /* measured from upright, not from the thigh, so that its target is always 0 */
+    vec3 force;     /* from the ground, in the world's frame */
+    vfloat touches; /* steps spent on the ground, times the push that counts as firm */
 
     /* Worked out afresh in each step, in the body's frame. */
     vfloat out_x, out_y, reach, thigh_out, thigh_up, shin_out;
@@ -157,21 +157,37 @@ VECTOR_INLINE void pose_leg(const model *m, const struct shape *shape, leg *l, v
                -(l->thigh_out * l->lift.speed) - l->shin_out * l->shin.speed};
 }
 
+/* Newtons of correction for each m/s of unwanted velocity. */
+typedef struct gains {
+    vfloat normal, grip;
+} gains;
+
+/* All feet correct at once, so the more are down, the less each may, or together they overshoot. */
+VECTOR_INLINE gains gains_for(const model *m, const leg legs[LEGS]) {
+    vint32 minus_count = {0};
+    for (size_t i = 0; i < LEGS; i++)
+        minus_count += legs[i].force.z > 0;
+    vfloat feet_down = __builtin_convertvector(-minus_count, vfloat);
+    return (gains){.normal = 1 / (m->normal_ease + feet_down * m->normal_ease_shared),
+                   .grip = 1 / (m->grip_ease + feet_down * m->grip_ease_shared)};
+}
+
 /* Corrects the ground's force on a foot, by how the foot would move if it stayed as it is. */
-VECTOR_INLINE void press_foot(const model *m, const struct shape *shape, leg *l) {
+VECTOR_INLINE void press_foot(const model *m, const struct shape *shape, gains gain, leg *l) {
     const vec3 velocity = l->ground_velocity;
-    vfloat grip_x = m->grip_hold * l->force.x - m->grip_gain * velocity.x;
-    vfloat grip_y = m->grip_hold * l->force.y - m->grip_gain * velocity.y;
+    vfloat grip_x = m->grip_hold * l->force.x - gain.grip * velocity.x;
+    vfloat grip_y = m->grip_hold * l->force.y - gain.grip * velocity.y;
     vfloat grip = vfloat_sqrt(grip_x * grip_x + grip_y * grip_y);
     vfloat denied = vfloat_max(grip - m->friction * l->force.z, (vfloat){0});
 
     vfloat leaving = velocity.z + vfloat_max(l->gap * m->approach, l->gap * m->push_out);
-    vfloat push = m->normal_hold * l->force.z - m->normal_gain * leaving + m->glide * denied;
+    vfloat push = m->normal_hold * l->force.z - gain.normal * leaving + m->glide * denied;
     push = vfloat_min(vfloat_max(push, (vfloat){0}), shape->strongest_push);
 
     vfloat allowed = vfloat_min(m->friction * push / grip, vfloat_all(1)); /* 1 for 0/0 too */
     l->force = (vec3){allowed * grip_x, allowed * grip_y, push};
-    l->touches += push > m->touch_force;
+    /* In full physics a foot that is lightly loaded or sliding skips, and is down only in part. */
+    l->touches += vfloat_min(vfloat_max(push - m->skip * denied, (vfloat){0}), m->firm_push);
 }
 
 /* Lets the joints yield to the ground's force, given in the body's frame, and moves them. */
@@ -189,14 +205,16 @@ VECTOR_INLINE void load_leg(const model *m, const struct shape *shape, leg *l, v
 
 VECTOR_INLINE vint32 is_standing(vfloat height, vec3 up) {
     const float half_width = 0.1f, half_length = 0.12f, half_height = 0.02f;
-    vfloat lowest_corner =
-        height - half_width * vfloat_abs(up.x) - half_length * vfloat_abs(up.y) - half_height * up.z;
+    vfloat lowest_corner = height - half_width * vfloat_abs(up.x) - half_length * vfloat_abs(up.y) -
+                           half_height * up.z;
     return (lowest_corner > 0) & (up.z > LEAST_UPRIGHT);
 }
 
 /* Sixteen registers cannot hold a robot. Kept out of line and rolled, this spills the least. */
-__attribute__((noinline)) static void step(const model *restrict m, robot *restrict r, const vfloat targets[HEXAPOD_SIGNALS]) {
+__attribute__((noinline)) static void step(const model *restrict m, robot *restrict r,
+                                           const vfloat targets[HEXAPOD_SIGNALS]) {
     const axes world = axes_of(r->attitude);
+    const gains gain = gains_for(m, r->legs);
     r->standing &= is_standing(r->position.z, world.z);
     r->velocity.y += STEP * m->gravity_y;
     r->velocity.z += STEP * m->gravity_z;
@@ -210,13 +228,14 @@ __attribute__((noinline)) static void step(const model *restrict m, robot *restr
         feet_velocity = add(feet_velocity, l->foot_velocity);
         feet_turning.x += l->foot.y * l->foot_velocity.z;
         feet_turning.y -= l->foot.x * l->foot_velocity.z;
-        feet_turning.z = feet_turning.z + l->foot.x * l->foot_velocity.y - l->foot.y * l->foot_velocity.x;
+        feet_turning.z =
+            feet_turning.z + l->foot.x * l->foot_velocity.y - l->foot.y * l->foot_velocity.x;
     }
     vec3 centre = add(m->centre_base, multiply(m->foot_share, feet));
     vec3 recoil = add_scaled((vec3){0}, -1, multiply(m->foot_share, feet_velocity));
     vec3 turning_mass = {m->lifted_mass_turning, m->lifted_mass_turning, m->swung_mass_turning};
-    vec3 body_momentum = add_scaled(to_body(&world, r->angular_momentum), -1,
-                                    multiply(turning_mass, feet_turning));
+    vec3 body_momentum =
+        add_scaled(to_body(&world, r->angular_momentum), -1, multiply(turning_mass, feet_turning));
 
     /* Predict the body's motion as if the ground pushed as before. Every foot touches one radius
      * below its centre, which is the same as turning about a point that much higher. */
@@ -227,12 +246,13 @@ __attribute__((noinline)) static void step(const model *restrict m, robot *restr
 
     ROLLED for (size_t i = 0; i < LEGS; i++) {
         leg *l = &r->legs[i];
-        l->ground_velocity = to_world(&world, add_cross(add(predicted, l->foot_velocity), spin, l->foot));
+        l->ground_velocity =
+            to_world(&world, add_cross(add(predicted, l->foot_velocity), spin, l->foot));
         l->gap = r->position.z - m->legs[i].sole + dot(world.z, l->foot);
     }
     /* A loop of its own, so that one foot's square root and division overlap the next one's. */
     ROLLED for (size_t i = 0; i < LEGS; i++) {
-        press_foot(m, &m->legs[i], &r->legs[i]);
+        press_foot(m, &m->legs[i], gain, &r->legs[i]);
     }
 
     vec3 force = {0}, torque = {0};
@@ -275,8 +295,11 @@ static void walk(const abot_hexapod *hexapod, const double *gaits, size_t count,
         walks[lane].distance = r.position.y[lane];
         walks[lane].sideways = r.position.x[lane];
         walks[lane].heading = atan2f(-world.x.y[lane], world.y.y[lane]);
-        for (size_t i = 0; i < LEGS; i++)
-            walks[lane].duty[i] = (double)-r.legs[i].touches[lane] / hexapod->steps;
+        for (size_t i = 0; i < LEGS; i++) {
+            double firm = fminf(hexapod->constants.firm_push, hexapod->legs[i].strongest_push);
+            if (firm > 0)
+                walks[lane].duty[i] = fmin(r.legs[i].touches[lane] / firm / hexapod->steps, 1);
+        }
     }
 }
 

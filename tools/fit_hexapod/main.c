@@ -3,7 +3,8 @@
  *
  * MAP-Elites exploits every flaw of a simulator, so the fit goes in rounds: each builds a map with
  * the constants so far, walks some of its elites in MuJoCo, and fits to all the walks yet made.
- * It starts from the middle of every range, and so does not depend on the constants that it replaces.
+ * It starts from the middle of every range, and so does not depend on the constants that it
+ * replaces.
  */
 #include "common/damage.h"
 #include "common/flags.h"
@@ -90,7 +91,8 @@ static double mean_error(const void *context, const double *point) {
     return sum / (double)e->count;
 }
 
-static void fit(evidence *e, uint64_t rounds, uint64_t evaluations, size_t gaits, size_t generations) {
+static void fit(evidence *e, uint64_t rounds, uint64_t evaluations, size_t gaits,
+                size_t generations) {
     double point[CONSTANTS] = {0};
     for (uint64_t round = 1; round <= rounds; round++) {
         e->simulator->constants = constants_at(point);
@@ -123,8 +125,13 @@ typedef struct agreement {
 } agreement;
 
 static void add_pair(agreement *a, double x, double y) {
-    *a = (agreement){a->count + 1,  a->x + x,      a->y + y, a->xx + x * x,
-                     a->yy + y * y, a->xy + x * y, a->absolute + fabs(x - y)};
+    *a = (agreement){a->count + 1,
+                     a->x + x,
+                     a->y + y,
+                     a->xx + x * x,
+                     a->yy + y * y,
+                     a->xy + x * y,
+                     a->absolute + fabs(x - y)};
 }
 
 static void report(FILE *summary, const char *name, agreement a) {

@@ -68,7 +68,8 @@ static void adapt(strategy *s, double *centre) {
         for (size_t p = 0; p < PARENTS; p++) {
             const candidate *parent = &s->candidates[p];
             centre[i] += s->step * s->weights[p] * parent->direction[i];
-            s->path[i] += sqrt(mu * path_rate * (2 - path_rate)) * s->weights[p] * parent->normal[i];
+            s->path[i] +=
+                sqrt(mu * path_rate * (2 - path_rate)) * s->weights[p] * parent->normal[i];
         }
     }
     for (size_t i = 0; i < n; i++) {

@@ -1,0 +1,129 @@
+/* Counts and fails the library's allocations, which the linker sends here (--wrap). */
+#include "support/samples.h"
+
+#include <adaptbot/sim/hexapod.h>
+
+static long allocations, outstanding, doomed = -1;
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
+void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
+void *__real_realloc(void *old, size_t size), *__wrap_realloc(void *old, size_t size);
+void __real_free(void *memory), __wrap_free(void *memory);
+
+static bool grant(bool is_new) {
+    bool granted = allocations++ != doomed;
+    outstanding += granted && is_new;
+    return granted;
+}
+
+void *__wrap_malloc(size_t size) {
+    return grant(true) ? __real_malloc(size) : NULL;
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+    return grant(true) ? __real_calloc(count, size) : NULL;
+}
+
+void *__wrap_realloc(void *old, size_t size) {
+    return grant(!old) ? __real_realloc(old, size) : NULL;
+}
+
+void __wrap_free(void *memory) {
+    outstanding -= memory != NULL;
+    __real_free(memory);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+TEST(a_recovery_in_the_callers_memory_never_allocates) {
+    static _Alignas(ABOT_ALIGNMENT) char memory[96 * 1024], snapshot[4096];
+    abot_map *map = random_map(500, 6, 1);
+    abot_recovery_options options;
+    abot_recovery_options_init(&options, sizeof options);
+    options.max_trials = 15;
+    options.stop_ratio = 0;
+    long before = allocations;
+    assert_true(before > 0);
+
+    abot_recovery *recovery;
+    abot_trial trial = {sizeof trial};
+    abot_result result = {sizeof result, .score = 0.1};
+    size_t size;
+    assert_ok(abot_recovery_init(memory, sizeof memory, map, &options, &recovery, &error));
+    while (abot_recovery_ask(recovery, &trial, &error) == ABOT_OK)
+        assert_ok(abot_recovery_tell(recovery, trial.id, &result, &error));
+    assert_ok(abot_recovery_undo(recovery, &error));
+    assert_ok(abot_recovery_forbid(recovery, &trial.row, 1, &error));
+    assert_ok(abot_recovery_save(recovery, snapshot, sizeof snapshot, &size, &error));
+    assert_ok(abot_recovery_restore(memory, sizeof memory, map, snapshot, size, &recovery, &error));
+    assert_ok(abot_recovery_get_best(recovery, &trial, &result, &error));
+    assert_int_equal(allocations, before);
+    abot_map_destroy(map);
+}
+
+/* Repeats a call with its first, second, ... allocation failing, until it needs no more. */
+#define assert_survives_failures(call)                                                             \
+    for (long nth = 0, held = outstanding;; nth++) {                                               \
+        doomed = allocations + nth;                                                                \
+        abot_status status = (call);                                                               \
+        doomed = -1;                                                                               \
+        if (nth && status == ABOT_OK)                                                              \
+            break;                                                                                 \
+        assert_refused(status, ABOT_ERROR_MEMORY, "memory");                                       \
+        assert_int_equal(outstanding, held);                                                       \
+    }
+
+TEST(a_failed_allocation_leaks_nothing) {
+    long at_first = outstanding;
+    abot_map *map = sample_map(), *maps[3];
+    abot_recovery *recovery, *loaded_recovery;
+    abot_elites *elites = sample_elites(map), *loaded_elites;
+    abot_hexapod *hexapod;
+    abot_pool *pool;
+    assert_ok(abot_map_write_text(map, "text", ABOT_LAYOUT_NATURE, &error));
+
+    assert_survives_failures(abot_map_save_file(map, "map", &error));
+    assert_survives_failures(abot_map_load_file("map", &maps[0], &error));
+    assert_survives_failures(abot_map_read_text("text", ABOT_LAYOUT_NATURE, 1, &maps[1], &error));
+    assert_survives_failures(abot_elites_to_map(elites, &maps[2], &error));
+    assert_survives_failures(abot_elites_save_file(elites, "elites", &error));
+    assert_survives_failures(abot_elites_load_file("elites", &loaded_elites, &error));
+    assert_survives_failures(abot_recovery_create(map, NULL, &recovery, &error));
+    assert_survives_failures(abot_recovery_save_file(recovery, "recovery", &error));
+    assert_survives_failures(abot_recovery_load_file(map, "recovery", &loaded_recovery, &error));
+    assert_survives_failures(abot_hexapod_create(NULL, &hexapod, &error));
+    assert_survives_failures(abot_pool_create(2, &pool, &error));
+
+    abot_pool_destroy(pool);
+    abot_hexapod_destroy(hexapod);
+    abot_elites_destroy(elites);
+    abot_elites_destroy(loaded_elites);
+    abot_recovery_destroy(recovery);
+    abot_recovery_destroy(loaded_recovery);
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        abot_map_destroy(maps[i]);
+    abot_map_destroy(map);
+    assert_int_equal(outstanding, at_first);
+}
+
+TEST(a_batch_goes_in_whole_or_not_at_all) {
+    abot_map *map = sample_map();
+    const double scores[] = {5, 6}, descriptors[] = {2.1, 2.6};
+    for (long nth = 0; nth < 4; nth++) {
+        abot_elites *elites = sample_elites(map);
+        assert_ok(abot_elites_tell(elites, 2, scores, descriptors, 2, &error));
+        assert_ok(abot_elites_ask(elites, &(abot_batch){sizeof(abot_batch)}, &error));
+        bytes before = save_elites(elites);
+        doomed = allocations + nth;
+        abot_status status = abot_elites_tell(elites, 4, scores, (double[]){1.1, 3.1}, 2, &error);
+        doomed = -1;
+        assert_refused(status, ABOT_ERROR_MEMORY, "the archive");
+        assert_same_bytes(before, save_elites(elites));
+        assert_ok(abot_elites_tell(elites, 4, scores, (double[]){1.1, 3.1}, 2, &error));
+        abot_elites_destroy(elites);
+    }
+    abot_map_destroy(map);
+}
+
+RUN_TESTS(T(a_recovery_in_the_callers_memory_never_allocates), T(a_failed_allocation_leaks_nothing),
+          T(a_batch_goes_in_whole_or_not_at_all))

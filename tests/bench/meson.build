@@ -1,0 +1,1 @@
+executable('ours', 'ours.c', dependencies: example_common)

@@ -1,0 +1,201 @@
+/* The candidates that emitters make, against their distributions' closed forms. */
+#include "elites/helpers.h"
+
+enum {
+    CHILDREN = 50000,
+    NUMBERS = 2 * CHILDREN
+};
+
+/* Within four standard errors of a share of NUMBERS draws. */
+#define assert_share(count, share) assert_near((count) / (double)NUMBERS, share, 2 / sqrt(NUMBERS))
+
+static size_t count_below(const double *values, double limit) {
+    size_t count = 0;
+    for (size_t i = 0; i < NUMBERS; i++)
+        count += values[i] < limit;
+    return count;
+}
+
+static abot_elites *with_parents(plan p, const double *parameters, uint32_t count) {
+    const double places[] = {0, 1};
+    abot_rows rows = {sizeof rows, count, parameters, places, places};
+    abot_map *map;
+    abot_elites *elites = create(p);
+    assert_ok(abot_map_view(&p.space, &rows, &map, &error));
+    assert_ok(abot_elites_add(elites, map, &error));
+    abot_map_destroy(map);
+    return elites;
+}
+
+static plan wide_plan(abot_emitter_kind kind) {
+    static const double lower[] = {-10, -10}, upper[] = {10, 10};
+    plan p = simple_plan(CHILDREN);
+    p.space.parameter_lower = lower;
+    p.space.parameter_upper = upper;
+    p.emitter.kind = (int32_t)kind;
+    return p;
+}
+
+TEST(gaussian_steps_scale_with_the_range_if_there_is_one) {
+    for (int bounded = 0; bounded <= 1; bounded++) {
+        plan p = wide_plan(ABOT_EMITTER_GAUSSIAN);
+        if (!bounded)
+            p.space.parameter_lower = p.space.parameter_upper = NULL;
+        abot_elites *elites = with_parents(p, (const double[]){1, 1}, 1);
+        const double *children = ask(elites).parameters;
+        double sd = bounded ? 2 : 0.1, product = 0;
+        for (int z = -2; z <= 2; z++)
+            assert_share((double)count_below(children, 1 + z * sd), erfc(-z / sqrt(2)) / 2);
+        for (size_t i = 0; i < NUMBERS; i += 2)
+            product += (children[i] - 1) * (children[i + 1] - 1);
+        assert_near(product / CHILDREN / (sd * sd), 0, 4 / sqrt(CHILDREN));
+        abot_elites_destroy(elites);
+    }
+}
+
+TEST(polynomial_steps_have_the_tail_that_eta_sets) {
+    abot_elites *elites =
+        with_parents(wide_plan(ABOT_EMITTER_POLYNOMIAL), (const double[]){0, 0}, 1);
+    const double *children = ask(elites).parameters;
+    for (int tenths = 0; tenths <= 3; tenths++) {
+        double tail = pow(1 - tenths / 10.0, 11) / 2;
+        assert_share((double)count_below(children, -2 * tenths), tail);
+        assert_share((double)count_below(children, 2 * tenths), 1 - tail);
+    }
+    abot_elites_destroy(elites);
+}
+
+TEST(discrete_mutation_redraws_at_its_rate_among_exact_levels) {
+    plan p = simple_plan(CHILDREN);
+    p.emitter.kind = ABOT_EMITTER_DISCRETE;
+    p.emitter.rate = 0.3;
+    abot_elites *elites = with_parents(p, (const double[]){0.123, 0.123}, 1);
+    const double *children = ask(elites).parameters;
+    double kept = 0, at_level[21] = {0};
+    for (size_t i = 0; i < NUMBERS; i++) {
+        long level = lround(20 * children[i]);
+        kept += children[i] == 0.123;
+        at_level[level] += children[i] == (double)level / 20;
+    }
+    assert_share(kept, 0.7);
+    for (size_t level = 0; level <= 20; level++)
+        assert_near(at_level[level] / NUMBERS, 0.3 / 21, 0.0016);
+    abot_elites_destroy(elites);
+}
+
+TEST(thousands_of_parameters_on_a_bound_stay_within_it) {
+    enum {
+        WIDTH = 5000
+    };
+    static double lower[WIDTH], upper[WIDTH];
+    for (size_t i = 0; i < WIDTH; i++) {
+        lower[i] = 0.1;
+        upper[i] = i % 10 ? 0.7 : 0.1;
+    }
+    for (int32_t kind = ABOT_EMITTER_GAUSSIAN; kind <= ABOT_EMITTER_DISCRETE; kind++) {
+        plan p = simple_plan(10);
+        p.space.parameter_count = WIDTH;
+        p.space.parameter_lower = lower;
+        p.space.parameter_upper = upper;
+        p.emitter.kind = kind;
+        p.emitter.sigma = 100;
+        abot_elites *elites = with_parents(p, upper, 1);
+        const double *children = ask(elites).parameters;
+        assert_memory_not_equal(children, upper, sizeof upper);
+        for (size_t i = 0; i < (size_t)10 * WIDTH; i++)
+            assert_true(children[i] >= 0.1 && children[i] <= upper[i % WIDTH]);
+        abot_elites_destroy(elites);
+    }
+}
+
+TEST(an_empty_archive_gives_fresh_samples) {
+    plan p = wide_plan(ABOT_EMITTER_GAUSSIAN);
+    abot_elites *elites = create(p);
+    for (int limit = -10; limit <= 10; limit += 5)
+        assert_share((double)count_below(ask(elites).parameters, limit), (limit + 10) / 20.0);
+    abot_elites_destroy(elites);
+
+    p.options.start = (const double[]){3, 3};
+    p.options.start_count = 2;
+    elites = create(p);
+    assert_share((double)count_below(ask(elites).parameters, 3), 0.5);
+    abot_elites_destroy(elites);
+}
+
+TEST(parents_are_chosen_uniformly_after_the_initial_samples) {
+    plan p = wide_plan(ABOT_EMITTER_GAUSSIAN);
+    p.emitter.sigma = 0;
+    p.options.initial_samples = 10;
+    for (uint32_t parents = 1; parents <= 2; parents++) {
+        abot_elites *elites = with_parents(p, (const double[]){-1, -1, 1, 1}, parents);
+        const double *children = ask(elites).parameters;
+        for (size_t i = 0; i < CHILDREN; i++)
+            assert_int_equal(fabs(children[2 * i]) == 1, i >= 10);
+        assert_share((double)count_below(children, 0), 1.0 / parents);
+        abot_elites_destroy(elites);
+    }
+}
+
+TEST(five_emitters_from_one_seed_are_independent) {
+    enum {
+        EACH = 2000
+    };
+    plan p = simple_plan(EACH);
+    abot_emitter emitters[] = {p.emitter, p.emitter, p.emitter, p.emitter, p.emitter};
+    p.options.emitters = emitters;
+    p.options.emitter_count = 5;
+    p.options.emitter_stride = sizeof *emitters;
+    abot_elites *elites = with_parents(p, (const double[]){0.5, 0.5}, 1);
+    abot_batch batch = ask(elites);
+    assert_int_equal(batch.count, 5 * EACH);
+    size_t numbers = (size_t)2 * EACH;
+    for (size_t a = 0; a < 5; a++)
+        for (size_t b = 0; b <= a; b++) {
+            double product = 0;
+            for (size_t i = 0; i < numbers; i++)
+                product += (batch.parameters[a * numbers + i] - 0.5) *
+                           (batch.parameters[b * numbers + i] - 0.5);
+            assert_near(product / (double)numbers / 0.01, a == b, 0.09);
+        }
+    abot_elites_destroy(elites);
+}
+
+#define assert_plan_refused(part, field, value)                                                    \
+    do {                                                                                           \
+        plan changed = simple_plan(1);                                                             \
+        changed.part.field = (value);                                                              \
+        assert_refused(try_create(changed, &elites), ABOT_ERROR_ARGUMENT, #field);                 \
+    } while (0)
+
+TEST(a_bad_setting_is_named) {
+    abot_elites *elites;
+    assert_plan_refused(emitter, kind, 99);
+    assert_plan_refused(emitter, batch_size, 0);
+    assert_plan_refused(emitter, levels, 1);
+    assert_plan_refused(emitter, rate, 1.5);
+    assert_plan_refused(emitter, rate, 0);
+    assert_plan_refused(emitter, sigma, NAN);
+    assert_plan_refused(emitter, eta, -1);
+    assert_plan_refused(options, qd_offset, INFINITY);
+    assert_plan_refused(options, start, ((const double[]){0, 0}));
+    assert_plan_refused(space, bins, NULL);
+    assert_plan_refused(space, parameter_count, 0);
+
+    plan p = simple_plan(1);
+    abot_emitter emitters[] = {p.emitter, p.emitter};
+    emitters[1].kind = ABOT_EMITTER_POLYNOMIAL;
+    p.space.parameter_lower = p.space.parameter_upper = NULL;
+    p.options.emitters = emitters;
+    p.options.emitter_count = 2;
+    assert_refused(try_create(p, &elites), ABOT_ERROR_ARGUMENT, "emitter_stride");
+    p.options.emitter_stride = sizeof *emitters;
+    assert_refused(try_create(p, &elites), ABOT_ERROR_ARGUMENT, "kind[1] needs parameter_lower");
+}
+
+RUN_TESTS(T(gaussian_steps_scale_with_the_range_if_there_is_one),
+          T(polynomial_steps_have_the_tail_that_eta_sets),
+          T(discrete_mutation_redraws_at_its_rate_among_exact_levels),
+          T(thousands_of_parameters_on_a_bound_stay_within_it),
+          T(an_empty_archive_gives_fresh_samples),
+          T(parents_are_chosen_uniformly_after_the_initial_samples),
+          T(five_emitters_from_one_seed_are_independent), T(a_bad_setting_is_named))

@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# The hexapod example, from a new map to a recovered robot, and with mistakes on its command line.
+. "$(dirname "$0")/../support/support.sh"
+hexapod=$1
+
+"$hexapod" --evaluations 8000 --threads 1 --save-map one.map --map-only
+"$hexapod" --evaluations 8000 --threads 3 --save-map three.map --out results/built
+cmp one.map three.map || fail "the map depends on the number of threads"
+"$hexapod" --map one.map --out results/read
+diff results/{built,read}/trials.csv || fail "a saved map leads to other trials"
+holds "$(summary results/read tripod speed)" '<' "$(summary results/read intact_tripod speed)"
+holds "$(summary results/read recovery speed)" '>' 0
+holds "$(summary results/read recovery trials)" == "$(($(wc -l <results/read/trials.csv) - 1))"
+"$hexapod" --map one.map --damage Stuck:0,shortened:4 --slope 5 | grep 'Stopped after'
+"$hexapod" --help | grep -e --save-map
+
+refused() {
+    local words=$1 status=0
+    shift
+    "$hexapod" "$@" 2>message >/dev/null || status=$?
+    [ "$status" = 2 ] && [ "$(wc -l <message)" = 1 ] && grep -q -e "$words" message ||
+        fail "$* gave status $status and: $(cat message)"
+}
+printf '1 2 3 4 5 6 7 8\n' >short.dat
+refused 'absent.map.*No such file' --map absent.map
+refused 'needs --layout' --map short.dat
+refused 'a gait has 36' --map short.dat --layout nature
+refused 'one of snapshot, nature' --map short.dat --layout science
+refused 'whole number' --evaluations many
+refused 'one of 0, 1' --damage lost:6
+refused 'nowhere/map' --save-map nowhere/map
+refused 'short.dat' --out short.dat
+refused 'unrecognized' --evaluation-count 5

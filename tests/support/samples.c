@@ -1,0 +1,74 @@
+#include "support/samples.h"
+
+abot_map *sample_map(void) {
+    abot_space space = {.struct_size = sizeof space,
+                        .parameter_count = 2,
+                        .descriptor_count = 1,
+                        .parameter_lower = (const double[]){-1, 0},
+                        .parameter_upper = (const double[]){1, 10},
+                        .descriptor_lower = (const double[]){0},
+                        .descriptor_upper = (const double[]){4},
+                        .bins = (const uint32_t[]){8},
+                        .parameter_names = (const char *const[]){"hip", "Höhe"},
+                        .descriptor_names = (const char *const[]){"duty"},
+                        .score_name = "metres"};
+    abot_rows rows = {.struct_size = sizeof rows,
+                      .count = 3,
+                      .parameters = (const double[]){-1, 2, 0.35, 4, 1, 6},
+                      .descriptors = (const double[]){0.25, 1.75, 3.5},
+                      .scores = (const double[]){1.5, -2, 0.1}};
+    abot_map *map;
+    assert_ok(abot_map_create(&space, &rows, &map, &error));
+    return map;
+}
+
+abot_recovery *sample_recovery(const abot_map *map) {
+    abot_recovery_options options;
+    abot_recovery_options_init(&options, sizeof options);
+    options.max_trials = 4;
+    options.stop_ratio = 0;
+    options.prior = (const double[]){1, 3, 2};
+    options.prior_count = 3;
+    abot_recovery *recovery;
+    assert_ok(abot_recovery_create(map, &options, &recovery, &error));
+    assert_ok(abot_recovery_forbid(recovery, (const uint32_t[]){0}, 1, &error));
+
+    const abot_result results[] = {{sizeof(abot_result), ABOT_OUTCOME_MEASURED, 0.5},
+                                   {sizeof(abot_result), ABOT_OUTCOME_LOST}};
+    abot_trial trial = {sizeof trial};
+    for (size_t i = 0; i < COUNT_OF(results); i++) {
+        assert_ok(abot_recovery_ask(recovery, &trial, &error));
+        assert_ok(abot_recovery_tell(recovery, trial.id, &results[i], &error));
+    }
+    assert_ok(abot_recovery_ask(recovery, &trial, &error));
+    return recovery;
+}
+
+abot_elites *sample_elites(const abot_map *map) {
+    abot_emitter emitters[2];
+    for (size_t i = 0; i < 2; i++) {
+        abot_emitter_init(&emitters[i], sizeof emitters[i]);
+        emitters[i].batch_size = 1;
+    }
+    emitters[1].kind = ABOT_EMITTER_DISCRETE;
+    abot_elites_options options;
+    abot_elites_options_init(&options, sizeof options);
+    options.seed = 9;
+    options.qd_offset = -2;
+    options.emitters = emitters;
+    options.emitter_count = 2;
+    options.emitter_stride = sizeof *emitters;
+    options.start = (const double[]){0, 5};
+    options.start_count = 2;
+
+    abot_space space = space_of(map);
+    abot_elites *elites;
+    abot_batch batch = {sizeof batch};
+    assert_ok(abot_elites_create(&space, &options, &elites, &error));
+    assert_ok(abot_elites_add(elites, map, &error));
+    assert_ok(abot_elites_ask(elites, &batch, &error));
+    assert_ok(abot_elites_tell(elites, batch.first, (const double[]){NAN, 3},
+                               (const double[]){1, -1}, 2, &error));
+    assert_ok(abot_elites_ask(elites, &batch, &error));
+    return elites;
+}

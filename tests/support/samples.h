@@ -1,0 +1,16 @@
+/* One small handle of each kind, using every part of its snapshot. */
+#ifndef TESTS_SAMPLES_H
+#define TESTS_SAMPLES_H
+
+#include "support/support.h"
+
+/* Three rows, two parameters and one descriptor, with names, bounds and a grid. */
+abot_map *sample_map(void);
+
+/* With a prior, a forbidden row, and trials that were measured and lost, and one pending. */
+abot_recovery *sample_recovery(const abot_map *map);
+
+/* With two emitters, a start, the map's elites, a failure and a pending batch. */
+abot_elites *sample_elites(const abot_map *map);
+
+#endif

@@ -1,0 +1,54 @@
+# Sourced by the project's scripts. Installs Debian packages and builds.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+is_installed() {
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
+}
+
+apt_get() {
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
+    "${as_root[@]}" apt-get -qq "$@" >&2
+}
+
+# Installs the packages that are missing. Elsewhere than Debian and Ubuntu, that is left to you.
+install_packages() {
+    command -v apt-get >/dev/null || return 0
+    local missing=() package
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    [ ${#missing[@]} != 0 ] || return 0
+    echo "Installing ${missing[*]}" >&2
+    apt_get update
+    apt_get install -y --no-install-recommends "${missing[@]}"
+}
+
+# build FOLDER [MESON OPTION...]
+build() {
+    local folder=$root/$1
+    shift
+    install_packages gcc libc6-dev meson ninja-build pkg-config libcmocka-dev locales
+    # Older releases have no MuJoCo, and can do without.
+    if command -v apt-get >/dev/null && ! is_installed libmujoco-dev; then
+        [ -n "$(apt-cache search --names-only '^libmujoco-dev$')" ] || apt_get update
+        [ -z "$(apt-cache search --names-only '^libmujoco-dev$')" ] || install_packages libmujoco-dev
+    fi
+
+    local again=() log
+    [ ! -f "$folder/build.ninja" ] || again=(--reconfigure)
+    echo "Building in $folder" >&2
+    log=$(meson setup "${again[@]}" "$@" "$folder" "$root" 2>&1 && ninja -C "$folder" 2>&1) || {
+        echo "$log" >&2
+        return 1
+    }
+}
+
+# Puts tools from PyPI, for linting and benchmarks only, on the PATH.
+use_python_tools() {
+    install_packages python3-venv
+    [ -x "$root/build-python/bin/pip" ] || /usr/bin/python3 -m venv "$root/build-python"
+    PATH=$root/build-python/bin:$PATH
+    pip install --quiet --disable-pip-version-check "$@"
+}
