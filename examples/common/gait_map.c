@@ -14,8 +14,7 @@ enum {
 };
 
 typedef struct mapping {
-    const abot_hexapod *simulator;
-    FILE *log;
+    gait_search search;
     uint64_t batches, batches_done;
 } mapping;
 
@@ -25,8 +24,8 @@ static int evaluate(void *context, const abot_batch *part, uint32_t worker, doub
     const mapping *m = context;
     abot_walk walks[PART];
     abot_error error;
-    check(abot_hexapod_walk(m->simulator, part->parameters, part->count, walks, sizeof *walks,
-                            &error),
+    check(abot_hexapod_walk(m->search.simulator, part->parameters, part->count, walks,
+                            sizeof *walks, &error),
           &error);
     for (size_t i = 0; i < part->count; i++) {
         if (walks[i].fell)
@@ -44,13 +43,13 @@ static int report(void *context, const abot_elites *elites) {
         return 0;
     show_progress("Mapping", (double)m->batches_done, (double)m->batches);
     abot_elites_stats stats = {.struct_size = sizeof stats};
-    if (m->log && abot_elites_get_stats(elites, &stats, NULL) == ABOT_OK)
-        fprintf(m->log, "%" PRIu64 ",%" PRIu32 ",%g,%g,%g,%g\n", stats.evaluations, stats.elites,
-                stats.coverage, stats.mean_score, stats.best_score, stats.qd_score);
+    if (m->search.log && abot_elites_get_stats(elites, &stats, NULL) == ABOT_OK)
+        fprintf(m->search.log, "%" PRIu64 ",%" PRIu32 ",%g,%g,%g,%g\n", stats.evaluations,
+                stats.elites, stats.coverage, stats.mean_score, stats.best_score, stats.qd_score);
     return 0;
 }
 
-static abot_elites *create_search(uint64_t seed) {
+static abot_elites *create_search(uint64_t seed, uint32_t tournament) {
     static const char *const duty_names[LEGS] = {"duty_0", "duty_1", "duty_2",
                                                  "duty_3", "duty_4", "duty_5"};
     double zeros[PARAMETERS] = {0}, ones[PARAMETERS], lower[LEGS], upper[LEGS];
@@ -74,18 +73,24 @@ static abot_elites *create_search(uint64_t seed) {
                         .descriptor_names = duty_names,
                         .score_name = "metres in 5 s"};
 
-    abot_emitter emitter;
-    abot_emitter_init(&emitter, sizeof emitter);
-    emitter.kind = ABOT_EMITTER_DISCRETE;
-    emitter.levels = 21;
-    emitter.rate = 0.05;
-    emitter.batch_size = BATCH;
+    /* One emitter spreads over the grid; the other works on the fast gaits, which recovery tries.
+     */
+    abot_emitter emitters[2];
+    for (size_t i = 0; i < 2; i++) {
+        abot_emitter_init(&emitters[i], sizeof *emitters);
+        emitters[i].kind = ABOT_EMITTER_DISCRETE;
+        emitters[i].levels = 21;
+        emitters[i].rate = 0.05;
+        emitters[i].batch_size = BATCH / 2;
+    }
+    emitters[1].tournament = tournament;
 
     abot_elites_options options;
     abot_elites_options_init(&options, sizeof options);
     options.seed = seed;
-    options.emitters = &emitter;
-    options.emitter_count = 1;
+    options.emitters = emitters;
+    options.emitter_count = 2;
+    options.emitter_stride = sizeof *emitters;
 
     abot_elites *elites;
     abot_error error;
@@ -93,19 +98,18 @@ static abot_elites *create_search(uint64_t seed) {
     return elites;
 }
 
-abot_map *build_gait_map(const abot_hexapod *simulator, uint64_t evaluations, uint64_t seed,
-                         abot_pool *pool, FILE *log) {
-    mapping m = {.simulator = simulator, .log = log, .batches = (evaluations + BATCH - 1) / BATCH};
+abot_map *build_gait_map(gait_search search) {
+    mapping m = {.search = search, .batches = (search.evaluations + BATCH - 1) / BATCH};
     abot_run_options run;
     abot_run_options_init(&run, sizeof run);
-    run.evaluations = evaluations;
+    run.evaluations = search.evaluations;
     run.part_size = PART;
     run.evaluate = evaluate;
     run.progress = report;
     run.context = &m;
-    run.pool = pool;
+    run.pool = search.pool;
 
-    abot_elites *elites = create_search(seed);
+    abot_elites *elites = create_search(search.seed, search.tournament);
     abot_map *map;
     abot_error error;
     check(abot_elites_run(elites, &run, &error), &error);

@@ -1,4 +1,4 @@
-/* Maps of hexapod gaits: built in the fast simulator as in the paper, or read from a file. */
+/* Maps of hexapod gaits: built in the fast simulator, or read from a file. */
 #ifndef EXAMPLES_GAIT_MAP_H
 #define EXAMPLES_GAIT_MAP_H
 
@@ -10,9 +10,18 @@
 #define GAIT_MAP_LOG_HEADER "evaluations,elites,coverage,mean_score,best_score,qd_score"
 #define GAIT_MAP_LAYOUTS "snapshot (default), nature, sferes2, pymap-elites or pyite"
 
-/* Writes about a hundred rows of progress to `log`, unless it is NULL. */
-abot_map *build_gait_map(const abot_hexapod *simulator, uint64_t evaluations, uint64_t seed,
-                         abot_pool *pool, FILE *log);
+/* Half the parents win a tournament of this size. With 1, the search is the paper's. */
+#define GAIT_MAP_TOURNAMENT 8
+
+typedef struct gait_search {
+    const abot_hexapod *simulator;
+    uint64_t evaluations, seed;
+    uint32_t tournament;
+    abot_pool *pool;
+    FILE *log; /* gets about a hundred rows of progress, unless it is NULL */
+} gait_search;
+
+abot_map *build_gait_map(gait_search search);
 
 /* `layout` is one of GAIT_MAP_LAYOUTS, or NULL for the default. Fails unless the rows are gaits. */
 abot_map *read_gait_map(const char *path, const char *layout);

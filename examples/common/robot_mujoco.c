@@ -87,7 +87,8 @@ robot *robot_create(const abot_hexapod_options *options) {
     if (!xml)
         fail("cannot make a temporary file: %s", strerror(errno));
     write_model(xml, options);
-    rewind(xml);
+    if (fseek(xml, 0, SEEK_SET) != 0)
+        fail("cannot write a temporary file: %s", strerror(errno));
     char path[32], problem[1000];
     snprintf(path, sizeof path, "/dev/fd/%d", fileno(xml));
     mjModel *model = mj_loadXML(path, NULL, problem, sizeof problem);

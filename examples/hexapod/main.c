@@ -12,7 +12,7 @@
 static const char *const damage_sets[] = {"lost", "two-lost", NULL};
 
 typedef struct request {
-    uint64_t evaluations;
+    uint64_t evaluations, tournament; /* 0: not given */
     const char *map, *layout, *save_map, *damage, *damages;
     double slope;
     bool study, map_only;
@@ -22,6 +22,9 @@ static common_flags read_request(int argc, char **argv, request *r) {
     const flag flags[] = {
         {"evaluations", "N", "gaits to simulate for the map (default 2e6; the paper's is 4e7)",
          .count = &r->evaluations, .least = 1, .most = 1e12},
+        {"tournament", "N",
+         "elites that compete to be half of the parents (default 8; the paper's is 1)",
+         .count = &r->tournament, .least = 1, .most = 1000},
         {"map", "FILE", "read the map instead of building it", .text = &r->map},
         {"layout", "NAME", "of --map: " GAIT_MAP_LAYOUTS, .text = &r->layout},
         {"save-map", "FILE", "save the map as a snapshot", .text = &r->save_map},
@@ -38,8 +41,8 @@ static common_flags read_request(int argc, char **argv, request *r) {
                                       "Builds a map of gaits in a fast simulator, damages a "
                                       "hexapod, and finds a gait that works.",
                                       flags, COUNT_OF(flags));
-    if (r->map && r->evaluations)
-        fail("--map reads a map and --evaluations builds one: choose one");
+    if (r->map && (r->evaluations || r->tournament))
+        fail("--map reads a map, but --evaluations and --tournament are for building one");
     if (r->layout && !r->map)
         fail("--layout describes the file given to --map");
     if (r->damages && !r->study)
@@ -51,7 +54,8 @@ static common_flags read_request(int argc, char **argv, request *r) {
     return common;
 }
 
-static abot_map *build_map(const experiment *e, uint64_t evaluations) {
+static abot_map *build_map(const experiment *e, const request *r) {
+    uint64_t evaluations = r->evaluations ? r->evaluations : 2000000;
     printf("Mapping the intact robot: %" PRIu64 " gaits in the fast simulator (%s, %u thread%s).\n",
            evaluations, abot_isa_name(abot_isa_best()), abot_pool_threads(e->pool),
            abot_pool_threads(e->pool) == 1 ? "" : "s");
@@ -61,7 +65,13 @@ static abot_map *build_map(const experiment *e, uint64_t evaluations) {
     check(abot_hexapod_create(NULL, &simulator, &error), &error);
     FILE *log = open_results(e->flags.out, "mapping.csv", GAIT_MAP_LOG_HEADER);
     double start = seconds_now();
-    abot_map *map = build_gait_map(simulator, evaluations, e->flags.seed, e->pool, log);
+    abot_map *map = build_gait_map(
+        (gait_search){.simulator = simulator,
+                      .evaluations = evaluations,
+                      .seed = e->flags.seed,
+                      .tournament = r->tournament ? (uint32_t)r->tournament : GAIT_MAP_TOURNAMENT,
+                      .pool = e->pool,
+                      .log = log});
     printf("That took %.1f s.\n", seconds_now() - start);
     close_results(log);
     abot_hexapod_destroy(simulator);
@@ -99,8 +109,7 @@ int main(int argc, char **argv) {
     make_results_folder(e.flags.out);
     if (r.save_map)
         check_can_write(r.save_map);
-    e.map = r.map ? read_gait_map(r.map, r.layout)
-                  : build_map(&e, r.evaluations ? r.evaluations : 2000000);
+    e.map = r.map ? read_gait_map(r.map, r.layout) : build_map(&e, &r);
     check(abot_map_get_rows(e.map, &e.rows, &error), &error);
     if (r.save_map)
         check(abot_map_save_file(e.map, r.save_map, &error), &error);

@@ -29,12 +29,18 @@ typedef enum abot_emitter_kind {
     ABOT_EMITTER_DISCRETE = 2 /**< Redraws it among evenly spaced levels. Needs bounds. */
 } abot_emitter_kind;
 
-/** A source of candidates, each a mutated copy of an elite chosen uniformly. */
+/** A source of candidates, each a mutated copy of an elite. */
 typedef struct abot_emitter {
     uint32_t struct_size; /**< Set by abot_emitter_init(). */
     int32_t kind;         /**< An ::abot_emitter_kind. Default Gaussian. */
     uint32_t batch_size;  /**< Its candidates in each batch. Default 256. */
     uint32_t levels; /**< Discrete: values a parameter can take, bounds included. Default 21. */
+    /**
+     * The parent is the best of this many elites drawn uniformly, up to 1,000. Raise it to improve
+     * the best of the map sooner, at some cost in coverage. Default 1.
+     */
+    uint32_t tournament;
+    uint32_t padding; /**< Zero. */
     /**
      * The chance that each parameter is mutated. Default 1, which suits Gaussian noise; for the
      * other kinds, aim to change one or two parameters of each child.

@@ -9,6 +9,7 @@ static const abot_emitter defaults = {.struct_size = sizeof defaults,
                                       .kind = ABOT_EMITTER_GAUSSIAN,
                                       .batch_size = 256,
                                       .levels = 21,
+                                      .tournament = 1,
                                       .rate = 1,
                                       .sigma = 0.1,
                                       .eta = 10};
@@ -27,6 +28,7 @@ abot_status abot_emitter_read(const void *theirs, const abot_space *space, abot_
                                error));
     ABOT_TRY(abot_check_count("batch_size", emitter->batch_size, 1, ABOT_ELITES_MAX_BATCH, error));
     ABOT_TRY(abot_check_count("levels", emitter->levels, 2, UINT32_MAX, error));
+    ABOT_TRY(abot_check_count("tournament", emitter->tournament, 1, 1000, error));
     ABOT_TRY(abot_check_positive("rate", emitter->rate, error));
     ABOT_TRY(abot_check_share("rate", emitter->rate, error));
     ABOT_TRY(abot_check_not_negative("sigma", emitter->sigma, error));

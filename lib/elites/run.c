@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#define OLDEST_RUN_OPTIONS ABOT_SIZE_THROUGH(abot_run_options, pool)
+#define OLDEST_RUN_OPTIONS (offsetof(abot_run_options, pool) + sizeof(void *))
 
 static const abot_run_options defaults = {.struct_size = sizeof defaults, .part_size = 16};
 

@@ -6,6 +6,16 @@
 #define OLDEST_BATCH ABOT_SIZE_THROUGH(abot_batch, padding)
 #define OLDEST_STATS ABOT_SIZE_THROUGH(abot_elites_stats, qd_score)
 
+static size_t choose_parent(const abot_archive *archive, uint32_t tournament, abot_random *random) {
+    size_t winner = abot_random_below(random, (uint32_t)archive->count);
+    for (uint32_t round = 1; round < tournament; round++) {
+        size_t rival = abot_random_below(random, (uint32_t)archive->count);
+        if (archive->scores[rival] > archive->scores[winner])
+            winner = rival;
+    }
+    return winner;
+}
+
 static void emit(const abot_elites *elites, const abot_emitter *emitter, uint64_t number,
                  double *candidate) {
     const abot_archive *archive = &elites->archive;
@@ -15,7 +25,7 @@ static void emit(const abot_elites *elites, const abot_emitter *emitter, uint64_
 
     const double *parent = elites->start;
     if (archive->count && number >= elites->initial_samples)
-        parent = archive->parameters + width * abot_random_below(&random, (uint32_t)archive->count);
+        parent = archive->parameters + width * choose_parent(archive, emitter->tournament, &random);
     if (parent) {
         memcpy(candidate, parent, width * sizeof *candidate);
         abot_emitter_mutate(emitter, &elites->space, &random, candidate);

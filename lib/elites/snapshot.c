@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    EMITTER_BYTES = 36
+    EMITTER_BYTES = 40
 };
 
 /* The space travels as the snapshot of a map with no rows. */
@@ -30,6 +30,7 @@ static void write_emitter(abot_writer *writer, const abot_emitter *emitter) {
     abot_write_u32(writer, (uint32_t)emitter->kind);
     abot_write_u32(writer, emitter->batch_size);
     abot_write_u32(writer, emitter->levels);
+    abot_write_u32(writer, emitter->tournament);
     abot_write_double(writer, emitter->rate);
     abot_write_double(writer, emitter->sigma);
     abot_write_double(writer, emitter->eta);
@@ -40,6 +41,7 @@ static void read_emitter(abot_reader *reader, abot_emitter *emitter) {
     emitter->kind = (int32_t)abot_read_u32(reader);
     emitter->batch_size = abot_read_u32(reader);
     emitter->levels = abot_read_u32(reader);
+    emitter->tournament = abot_read_u32(reader);
     emitter->rate = abot_read_double(reader);
     emitter->sigma = abot_read_double(reader);
     emitter->eta = abot_read_double(reader);

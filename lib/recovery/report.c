@@ -44,7 +44,7 @@ abot_status abot_recovery_get_trial(const abot_recovery *recovery, uint32_t inde
 abot_status abot_recovery_get_stats(const abot_recovery *recovery, abot_recovery_stats *stats,
                                     abot_error *error) {
     ABOT_REQUIRE(recovery, error);
-    abot_recovery_stats now = {.stop = abot_recovery_stop(recovery),
+    abot_recovery_stats now = {.stop = (int32_t)abot_recovery_stop(recovery),
                                .trials = recovery->trials,
                                .has_best = abot_recovery_best(recovery) != NULL,
                                .pending_id = recovery->pending.id};

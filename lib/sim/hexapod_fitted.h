@@ -6,8 +6,7 @@ static const hexapod_constants fitted = {
     .lifted_mass = 0.16603f,
     .swung_mass_turning = 0.16507f,
     .lifted_mass_turning = 0.33055f,
-    .swing_coast = 0.0034274f,
-    .lift_coast = 0.021271f,
+
     .swing_pull = 15.843f,
     .lift_pull = 12.395f,
     .swing_yield = 0.79982f,
@@ -23,6 +22,5 @@ static const hexapod_constants fitted = {
     .grip_hold = 0.87143f,
     .friction = 0.90684f,
     .glide = 0.11078f,
-    .firm_push = 2.5610f,
-    .skip = 1.1471f,
+
 };

@@ -14,7 +14,8 @@ enum {
     SAMPLES = ABOT_HEXAPOD_SAMPLES
 };
 
-_Static_assert((int)FLOAT_LANES <= (int)HEXAPOD_MOST_LANES, "the caller's buffer holds every lane");
+_Static_assert(sizeof(vfloat) <= HEXAPOD_MOST_LANES * sizeof(float),
+               "the caller's buffer holds every lane");
 
 #define STEP 0.01f /* seconds: one sample of the gait */
 #define START_HEIGHT 0.147f
@@ -44,7 +45,7 @@ typedef struct leg {
     joint swing, lift;
     joint shin;     /* measured from upright, not from the thigh, so that its target is always 0 */
     vec3 force;     /* from the ground, in the world's frame */
-    vfloat touches; /* steps spent on the ground, times the push that counts as firm */
+    vint32 touches; /* minus the steps spent on the ground */
 
     /* Worked out afresh in each step, in the body's frame. */
     vfloat out_x, out_y, reach, thigh_out, thigh_up, shin_out;
@@ -119,22 +120,21 @@ static void tabulate_targets(const abot_hexapod *hexapod, const double *gaits, s
     }
 }
 
-VECTOR_INLINE void drive_joint(joint *j, vfloat target, vfloat coast, vfloat pull) {
-    j->speed = j->give + coast * j->speed + pull * (target - j->angle);
+VECTOR_INLINE void drive_joint(joint *j, vfloat target, vfloat pull) {
+    j->speed = j->give + pull * (target - j->angle);
 }
 
 VECTOR_INLINE void load_joint(joint *j, vfloat give) {
-    j->speed += give - j->give;
+    j->angle += STEP * (j->speed + give - j->give);
     j->give = give;
-    j->angle += STEP * j->speed;
 }
 
 /* Where the foot is, and how fast the servos are moving it. */
 VECTOR_INLINE void pose_leg(const model *m, const struct shape *shape, leg *l, vfloat swing_target,
                             vfloat lift_target) {
-    drive_joint(&l->swing, swing_target, m->swing_coast, m->swing_pull);
-    drive_joint(&l->lift, lift_target, m->lift_coast, m->lift_pull);
-    drive_joint(&l->shin, (vfloat){0}, m->lift_coast, m->lift_pull);
+    drive_joint(&l->swing, swing_target, m->swing_pull);
+    drive_joint(&l->lift, lift_target, m->lift_pull);
+    drive_joint(&l->shin, (vfloat){0}, m->lift_pull);
 
     /* Sines and cosines by polynomials that suit the joints' ranges: pi/8, pi/4 and next to 0. */
     vfloat swing = l->swing.angle, swing2 = swing * swing;
@@ -186,8 +186,7 @@ VECTOR_INLINE void press_foot(const model *m, const struct shape *shape, gains g
 
     vfloat allowed = vfloat_min(m->friction * push / grip, vfloat_all(1)); /* 1 for 0/0 too */
     l->force = (vec3){allowed * grip_x, allowed * grip_y, push};
-    /* In full physics a foot that is lightly loaded or sliding skips, and is down only in part. */
-    l->touches += vfloat_min(vfloat_max(push - m->skip * denied, (vfloat){0}), m->firm_push);
+    l->touches += push > 0;
 }
 
 /* Lets the joints yield to the ground's force, given in the body's frame, and moves them. */
@@ -295,11 +294,8 @@ static void walk(const abot_hexapod *hexapod, const double *gaits, size_t count,
         walks[lane].distance = r.position.y[lane];
         walks[lane].sideways = r.position.x[lane];
         walks[lane].heading = atan2f(-world.x.y[lane], world.y.y[lane]);
-        for (size_t i = 0; i < LEGS; i++) {
-            double firm = fminf(hexapod->constants.firm_push, hexapod->legs[i].strongest_push);
-            if (firm > 0)
-                walks[lane].duty[i] = fmin(r.legs[i].touches[lane] / firm / hexapod->steps, 1);
-        }
+        for (size_t i = 0; i < LEGS; i++)
+            walks[lane].duty[i] = (double)-r.legs[i].touches[lane] / hexapod->steps;
     }
 }
 

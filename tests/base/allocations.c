@@ -100,7 +100,7 @@ TEST(a_failed_allocation_leaks_nothing) {
     abot_elites_destroy(loaded_elites);
     abot_recovery_destroy(recovery);
     abot_recovery_destroy(loaded_recovery);
-    for (size_t i = 0; i < COUNT_OF(maps); i++)
+    for (size_t i = 0; i < 3; i++)
         abot_map_destroy(maps[i]);
     abot_map_destroy(map);
     assert_int_equal(outstanding, at_first);

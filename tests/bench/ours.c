@@ -56,7 +56,8 @@ static double time_mapping(uint32_t threads) {
     abot_pool *pool;
     check(abot_pool_create(threads, &pool, &error), &error);
     double start = seconds_now();
-    abot_map *map = build_gait_map(simulator, evaluations, 1, pool, NULL);
+    abot_map *map =
+        build_gait_map((gait_search){simulator, evaluations, 1, GAIT_MAP_TOURNAMENT, pool});
     double seconds = seconds_now() - start;
 
     abot_rows rows = rows_of(map);

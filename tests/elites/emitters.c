@@ -136,6 +136,15 @@ TEST(parents_are_chosen_uniformly_after_the_initial_samples) {
     }
 }
 
+TEST(the_worse_of_two_elites_must_be_every_draw_of_a_tournament) {
+    plan p = wide_plan(ABOT_EMITTER_GAUSSIAN);
+    p.emitter.sigma = 0;
+    p.emitter.tournament = 3;
+    abot_elites *elites = with_parents(p, (const double[]){-1, -1, 1, 1}, 2);
+    assert_share((double)count_below(ask(elites).parameters, 0), 1.0 / 8);
+    abot_elites_destroy(elites);
+}
+
 TEST(five_emitters_from_one_seed_are_independent) {
     enum {
         EACH = 2000
@@ -172,6 +181,7 @@ TEST(a_bad_setting_is_named) {
     assert_plan_refused(emitter, kind, 99);
     assert_plan_refused(emitter, batch_size, 0);
     assert_plan_refused(emitter, levels, 1);
+    assert_plan_refused(emitter, tournament, 0);
     assert_plan_refused(emitter, rate, 1.5);
     assert_plan_refused(emitter, rate, 0);
     assert_plan_refused(emitter, sigma, NAN);
@@ -198,4 +208,5 @@ RUN_TESTS(T(gaussian_steps_scale_with_the_range_if_there_is_one),
           T(thousands_of_parameters_on_a_bound_stay_within_it),
           T(an_empty_archive_gives_fresh_samples),
           T(parents_are_chosen_uniformly_after_the_initial_samples),
+          T(the_worse_of_two_elites_must_be_every_draw_of_a_tournament),
           T(five_emitters_from_one_seed_are_independent), T(a_bad_setting_is_named))

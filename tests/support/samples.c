@@ -51,6 +51,7 @@ abot_elites *sample_elites(const abot_map *map) {
         emitters[i].batch_size = 1;
     }
     emitters[1].kind = ABOT_EMITTER_DISCRETE;
+    emitters[1].tournament = 3;
     abot_elites_options options;
     abot_elites_options_init(&options, sizeof options);
     options.seed = 9;

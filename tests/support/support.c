@@ -59,7 +59,7 @@ bytes read_file(const char *path) {
     fseek(file, 0, SEEK_END);
     bytes read = {.size = (size_t)ftell(file)};
     read.data = calloc(read.size + 1, 1);
-    rewind(file);
+    assert_int_equal(fseek(file, 0, SEEK_SET), 0);
     assert_int_equal(fread(read.data, 1, read.size, file), read.size);
     fclose(file);
     return read;
@@ -74,14 +74,16 @@ const char *outside_file(const char *name) {
     return path;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `kind` is a name.
 #define DEFINE_SAVE(kind)                                                                          \
-    bytes save_##kind(const abot_##kind *handle) {                                                 \
+    bytes save_##kind(const abot_##kind *kind) {                                                   \
         bytes saved = {0};                                                                         \
-        assert_ok(abot_##kind##_save(handle, NULL, 0, &saved.size, &error));                       \
+        assert_ok(abot_##kind##_save(kind, NULL, 0, &saved.size, &error));                         \
         saved.data = malloc(saved.size);                                                           \
-        assert_ok(abot_##kind##_save(handle, saved.data, saved.size, &saved.size, &error));        \
+        assert_ok(abot_##kind##_save(kind, saved.data, saved.size, &saved.size, &error));          \
         return saved;                                                                              \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 DEFINE_SAVE(map)
 DEFINE_SAVE(recovery)
 DEFINE_SAVE(elites)

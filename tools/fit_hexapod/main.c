@@ -22,7 +22,7 @@ enum {
     CONSTANTS = sizeof(hexapod_constants) / sizeof(float)
 };
 
-_Static_assert((int)CONSTANTS <= (int)MOST_DIMENSIONS, "the minimiser holds every constant");
+_Static_assert(CONSTANTS - MOST_DIMENSIONS <= 0, "the minimiser holds every constant");
 
 /* Gaits, and how the reference robot walked them. */
 typedef struct evidence {
@@ -42,8 +42,12 @@ static void walk_newest(void *context, size_t index, uint32_t worker) {
     show_progress("Walking", (double)index + 1, (double)(e->count - e->newest));
 }
 
-/* Walks `wanted` different elites, chosen uniformly, and frees the map. */
-static void gather(evidence *e, abot_map *map, size_t wanted) {
+static void walk_samples(evidence *e) {
+    abot_pool_run(e->pool, e->count - e->newest, walk_newest, e);
+}
+
+/* Adds `wanted` different elites, chosen uniformly, and frees the map. */
+static void sample_elites(evidence *e, abot_map *map, size_t wanted) {
     abot_rows rows = {.struct_size = sizeof rows};
     abot_error error;
     check(abot_map_get_rows(map, &rows, &error), &error);
@@ -52,8 +56,16 @@ static void gather(evidence *e, abot_map *map, size_t wanted) {
         if (abot_random_below(&e->random, rows.count - row) < wanted - (e->count - e->newest))
             memcpy(e->gaits + e->count++ * PARAMETERS, rows.parameters + (size_t)row * PARAMETERS,
                    PARAMETERS * sizeof(double));
-    abot_pool_run(e->pool, e->count - e->newest, walk_newest, e);
     abot_map_destroy(map);
+}
+
+/* Elites are all vigorous. Fitted to them alone, the robot trembles when it should stand still. */
+static void calm_some(evidence *e) {
+    for (size_t i = e->newest; i < e->count; i += 8) {
+        double vigour = fmax(0, 0.6 * abot_random_uniform(&e->random) - 0.1);
+        for (size_t amplitude = 0; amplitude < PARAMETERS; amplitude += 3)
+            e->gaits[i * PARAMETERS + amplitude] *= vigour;
+    }
 }
 
 static abot_walk *simulate(const evidence *e, const abot_hexapod *simulator) {
@@ -96,8 +108,14 @@ static void fit(evidence *e, uint64_t rounds, uint64_t evaluations, size_t gaits
     double point[CONSTANTS] = {0};
     for (uint64_t round = 1; round <= rounds; round++) {
         e->simulator->constants = constants_at(point);
-        uint64_t seed = abot_random_bits(&e->random);
-        gather(e, build_gait_map(e->simulator, evaluations, seed, e->pool, NULL), gaits);
+        gait_search search = {.simulator = e->simulator,
+                              .evaluations = evaluations,
+                              .seed = abot_random_bits(&e->random),
+                              .tournament = GAIT_MAP_TOURNAMENT,
+                              .pool = e->pool};
+        sample_elites(e, build_gait_map(search), gaits);
+        calm_some(e);
+        walk_samples(e);
         double before = mean_error(e, point);
         minimise(&(minimisation){.loss = mean_error,
                                  .context = e,
@@ -203,7 +221,8 @@ int main(int argc, char **argv) {
         e.robots[i] = robot_create(&options);
 
     if (map) {
-        gather(&e, read_gait_map(map, layout), gaits);
+        sample_elites(&e, read_gait_map(map, layout), gaits);
+        walk_samples(&e);
         compare(&e, common.out);
     } else {
         fit(&e, rounds, evaluations, gaits, generations);
