@@ -4,7 +4,8 @@ private_include = include_directories('.')
 core_sources = files(
   'base/checksum.c', 'base/isa.c', 'base/random.c', 'base/snapshot.c', 'base/status.c',
   'map/map.c', 'map/save.c',
-  'recovery/report.c', 'recovery/search.c', 'recovery/setup.c', 'recovery/snapshot.c',
+  'recovery/calibrate.c', 'recovery/report.c', 'recovery/search.c', 'recovery/setup.c',
+  'recovery/snapshot.c',
 )
 hosted_sources = files(
   'base/error_format.c', 'base/file.c', 'base/pool.c', 'base/snapshot_file.c',

@@ -16,6 +16,7 @@ localedef = find_program('localedef', required: false)
 if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
   comma_locale = custom_target(output: 'de_DE.UTF-8',
     command: [localedef, '-i', 'de_DE', '-f', 'UTF-8', '@OUTPUT@'],
+    build_by_default: true,
   )
   test_environment += {'LOCPATH': meson.current_build_dir()}
 endif

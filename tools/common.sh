@@ -30,10 +30,10 @@ build() {
     local folder=$root/$1
     shift
     install_packages gcc libc6-dev meson ninja-build pkg-config libcmocka-dev locales
-    # Older releases have no MuJoCo, and can do without.
+    # Older releases have no MuJoCo, and can do without. If apt knows Meson, its lists are there.
     if command -v apt-get >/dev/null && ! is_installed libmujoco-dev; then
-        [ -n "$(apt-cache search --names-only '^libmujoco-dev$')" ] || apt_get update
-        [ -z "$(apt-cache search --names-only '^libmujoco-dev$')" ] || install_packages libmujoco-dev
+        apt-cache show meson 2>/dev/null | grep '^Filename:' >/dev/null || apt_get update
+        ! apt-cache show libmujoco-dev >/dev/null 2>&1 || install_packages libmujoco-dev
     fi
 
     local again=() log

@@ -100,8 +100,8 @@ static abot_elites *create_search(uint64_t seed, uint32_t tournament) {
 
 abot_map *build_gait_map(gait_search search) {
     mapping m = {.search = search, .batches = (search.evaluations + BATCH - 1) / BATCH};
-    abot_run_options run;
-    abot_run_options_init(&run, sizeof run);
+    abot_elites_run_options run;
+    abot_elites_run_options_init(&run, sizeof run);
     run.evaluations = search.evaluations;
     run.part_size = PART;
     run.evaluate = evaluate;

@@ -9,9 +9,6 @@
 
 #include <stdio.h>
 
-/* Where the seed's streams for noise begin, far past those that the map's candidates use. */
-#define NOISE_STREAMS (UINT64_C(1) << 62)
-
 typedef struct experiment {
     common_flags flags;
     abot_hexapod_options robot;

@@ -22,7 +22,7 @@ static void run_trials(const experiment *e, abot_recovery *recovery, robot *hexa
     FILE *trials = open_results(e->flags.out, "trials.csv",
                                 "trial,row,predicted_speed,predicted_sd,measured_speed,fell");
     abot_random noise;
-    abot_random_init(&noise, e->flags.seed, NOISE_STREAMS);
+    abot_random_init(&noise, e->flags.seed, 0);
     puts("\n  trial    gait   predicted   measured (m/s)");
 
     abot_trial trial = {.struct_size = sizeof trial};

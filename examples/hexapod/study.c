@@ -119,7 +119,7 @@ static void study_damage(void *context, size_t index, uint32_t worker) {
     abot_walk tripod = robot_walk(d->hexapod, abot_hexapod_tripod());
     for (size_t seed = 0; seed < SEEDS; seed++) {
         abot_random random;
-        abot_random_init(&random, c->e->flags.seed, NOISE_STREAMS + index * SEEDS + seed);
+        abot_random_init(&random, c->e->flags.seed, index * SEEDS + seed);
         uint32_t drawn[TRIALS];
         choose_at_random(&c->e->rows, drawn, c->trials, &random);
 

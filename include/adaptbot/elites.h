@@ -76,8 +76,10 @@ typedef struct abot_elites_options {
 
 /** Candidates to evaluate. */
 typedef struct abot_batch {
-    uint32_t struct_size; /**< `sizeof(abot_batch)`. */
-    uint32_t count;       /**< The number of candidates. */
+    uint32_t struct_size;      /**< `sizeof(abot_batch)`. */
+    uint32_t count;            /**< The number of candidates. */
+    uint32_t parameter_count;  /**< The parameters of each. */
+    uint32_t descriptor_count; /**< The descriptors to report for each. */
     /** The first candidate's number in the search. Numbers count on from 0, and suit as seeds. */
     uint64_t first;
     const double *parameters; /**< `count` rows of parameters, which last until the tell. */
@@ -100,15 +102,15 @@ typedef struct abot_elites_stats {
 
 /**
  * Evaluates part of a batch. With a pool, several calls run at once.
- * @param context abot_run_options::context.
+ * @param context abot_elites_run_options::context.
  * @param part The candidates.
  * @param worker The thread, below abot_pool_threads(): an index for one simulator each.
  * @param[out] scores One for each candidate. They start as NaN, which marks a failure.
  * @param[out] descriptors A row for each candidate.
  * @return 0 to go on, or anything else to cancel the run and leave the whole batch pending.
  */
-typedef int (*abot_evaluate_fn)(void *context, const abot_batch *part, uint32_t worker,
-                                double *scores, double *descriptors);
+typedef int (*abot_elites_evaluate_fn)(void *context, const abot_batch *part, uint32_t worker,
+                                       double *scores, double *descriptors);
 
 /**
  * Called after each batch, on the thread that called abot_elites_run().
@@ -116,20 +118,20 @@ typedef int (*abot_evaluate_fn)(void *context, const abot_batch *part, uint32_t 
  * It may read or save the search, but not change it.
  * @return 0 to go on, or anything else to cancel the run.
  */
-typedef int (*abot_progress_fn)(void *context, const abot_elites *elites);
+typedef int (*abot_elites_progress_fn)(void *context, const abot_elites *elites);
 
 /** How abot_elites_run() evaluates. Of these, only `evaluations` affects the map. */
-typedef struct abot_run_options {
-    uint32_t struct_size; /**< Set by abot_run_options_init(). */
+typedef struct abot_elites_run_options {
+    uint32_t struct_size; /**< Set by abot_elites_run_options_init(). */
     /** The most candidates in one call of `evaluate`. Use 1 if each is slow. Default 16. */
     uint32_t part_size;
     /** Stop once the search has told this many in all, rounded up to whole batches. */
     uint64_t evaluations;
-    abot_evaluate_fn evaluate; /**< Required. */
-    abot_progress_fn progress; /**< Optional. */
-    void *context;             /**< Passed to both callbacks. */
-    abot_pool *pool;           /**< Threads to evaluate on, or NULL. */
-} abot_run_options;
+    abot_elites_evaluate_fn evaluate; /**< Required. */
+    abot_elites_progress_fn progress; /**< Optional. */
+    void *context;                    /**< Passed to both callbacks. */
+    abot_pool *pool;                  /**< Threads to evaluate on, or NULL. */
+} abot_elites_run_options;
 
 /** @name Setting up
  * @{ */
@@ -141,7 +143,7 @@ ABOT_API void abot_emitter_init(abot_emitter *emitter, size_t size);
 ABOT_API void abot_elites_options_init(abot_elites_options *options, size_t size);
 
 /** Sets every option to its default. `size` is `sizeof *options`. @since 0.1 */
-ABOT_API void abot_run_options_init(abot_run_options *options, size_t size);
+ABOT_API void abot_elites_run_options_init(abot_elites_run_options *options, size_t size);
 
 /**
  * Starts a search with an empty archive. NULL options are the defaults. Allocates.
@@ -192,11 +194,11 @@ ABOT_API abot_status abot_elites_tell(abot_elites *elites, uint64_t first, const
 ABOT_API abot_status abot_elites_add(abot_elites *elites, const abot_map *map, abot_error *error);
 
 /**
- * Asks, evaluates and tells until abot_run_options::evaluations is reached. Allocates.
+ * Asks, evaluates and tells until abot_elites_run_options::evaluations is reached. Allocates.
  * @return ::ABOT_CANCELLED if a callback asked to stop. Another run carries on exactly.
  * @since 0.1
  */
-ABOT_API abot_status abot_elites_run(abot_elites *elites, const abot_run_options *options,
+ABOT_API abot_status abot_elites_run(abot_elites *elites, const abot_elites_run_options *options,
                                      abot_error *error);
 
 /** @} */

@@ -26,8 +26,8 @@ typedef struct abot_recovery abot_recovery;
 /** The units of `length_scale`, `noise` and `signal_variance`. */
 typedef enum abot_scale {
     /**
-     * Each descriptor is measured in its range over the map, and scores in the gap between the
-     * best prior and the mean prior. A change of units then changes no trial.
+     * Each descriptor is measured in its range over the map, and scores in the best prior's lead
+     * over the median prior. A change of units then changes no trial.
      */
     ABOT_SCALE_RELATIVE = 0,
     /** The map's own units, as in the paper. */
@@ -37,8 +37,8 @@ typedef enum abot_scale {
 /** The score that the model learns from a fall. */
 typedef enum abot_fall_mode {
     /**
-     * 0 if the best prior is positive, otherwise a score below every prior; but never more than
-     * was predicted for the trial.
+     * 0 where the prior shows that to be a bad score, otherwise a score well below the median
+     * prior; and always less than was predicted for the trial.
      */
     ABOT_FALL_AUTO = 0,
     /** abot_recovery_options::fall_score. */
@@ -89,15 +89,15 @@ typedef enum abot_outcome {
     ABOT_OUTCOME_LOST = 2      /**< The measurement failed: no budget is spent, so ask again. */
 } abot_outcome;
 
-/** A behaviour to try, or one that was tried. */
+/** A behaviour to try, or one that was tried. Its pointers last until the next ask. */
 typedef struct abot_trial {
     uint32_t struct_size; /**< `sizeof(abot_trial)`. */
     uint32_t row;         /**< Its row in the map. */
     uint64_t id;          /**< What abot_recovery_tell() takes. Ids count from 1. */
     double predicted;     /**< The score expected before the trial. */
     double sd;            /**< That prediction's standard deviation, without measurement noise. */
-    const double *parameters;  /**< The row's parameters, in the map; NULL if it has none. */
-    const double *descriptors; /**< The row's descriptors, in the map. */
+    const double *parameters;  /**< The row's parameters; NULL if it has none. */
+    const double *descriptors; /**< The row's descriptors. */
 } abot_trial;
 
 /** What came of a trial. */
@@ -182,7 +182,7 @@ ABOT_API abot_status abot_recovery_tell(abot_recovery *recovery, uint64_t id,
  * Takes back the last tell, whose trial is pending again under its old id.
  *
  * It may be repeated back to the start, and takes as long as telling the remaining trials anew.
- * Of several lost trials only the very last is made pending again; the others must be asked for.
+ * A lost trial becomes pending only if its tell was the most recent; otherwise, ask again.
  * @since 0.1
  */
 ABOT_API abot_status abot_recovery_undo(abot_recovery *recovery, abot_error *error);

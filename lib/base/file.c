@@ -53,7 +53,7 @@ static abot_status replace(const char *path, abot_file_writer write_contents, co
     /* A rename would put an ordinary file in the place of a device, or of a symbolic link. */
     struct stat old;
     bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
+    if (exists ? !S_ISREG(old.st_mode) : lstat(path, &old) == 0)
         return abot_fail(error, ABOT_ERROR_ARGUMENT, "the path", "is not an ordinary file");
     char resolved[PATH_MAX], temporary[PATH_MAX];
     const char *target = exists && realpath(path, resolved) ? resolved : path;

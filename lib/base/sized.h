@@ -49,15 +49,21 @@ static inline abot_status abot_sized_write(const char *subject, void *theirs, si
     return ABOT_OK;
 }
 
+/* Padding that is known to be zero can be given a meaning in a later release. */
+static inline abot_status abot_check_padding(const char *subject, bool is_set, abot_error *error) {
+    if (is_set)
+        return abot_fail(error, ABOT_ERROR_UNSUPPORTED, subject,
+                         "sets padding, or a field that only a newer libadaptbot knows");
+    return ABOT_OK;
+}
+
 /* Lays the caller's struct over ours, which holds the defaults. */
 static inline abot_status abot_sized_read(const char *subject, const void *theirs, size_t oldest,
                                           void *ours, size_t our_size, abot_error *error) {
     ABOT_TRY(abot_sized_check(subject, theirs, oldest, error));
     size_t size = abot_sized_size(theirs);
     for (size_t i = our_size; i < size; i++)
-        if (((const unsigned char *)theirs)[i])
-            return abot_fail(error, ABOT_ERROR_UNSUPPORTED, subject,
-                             "sets a field that only a newer libadaptbot knows");
+        ABOT_TRY(abot_check_padding(subject, ((const unsigned char *)theirs)[i], error));
     uint32_t struct_size = (uint32_t)our_size;
     memcpy(ours, theirs, size < our_size ? size : our_size);
     memcpy(ours, &struct_size, sizeof struct_size);

@@ -74,13 +74,14 @@ abot_status abot_archive_reserve(abot_archive *archive, size_t more, abot_error 
     return ABOT_OK;
 }
 
-/* Each bin includes its lower edge, and the last its upper edge too. */
+/* Each bin includes its lower edge, and the last its upper edge too. The billionth of a bin is for
+ * edges such as 0.29, which as doubles fall just short. Snapshots are binned anew by this rule. */
 static uint64_t cell_of(const abot_space *space, const double *descriptors, bool *out_of_range) {
     uint64_t cell = 0;
     for (uint32_t d = 0; d < space->descriptor_count; d++) {
         double lower = space->descriptor_lower[d], upper = space->descriptor_upper[d];
         uint32_t bins = space->bins[d];
-        double position = (descriptors[d] - lower) * bins / (upper - lower);
+        double position = (descriptors[d] - lower) * bins / (upper - lower) + 1e-9;
         *out_of_range |= descriptors[d] < lower || descriptors[d] > upper;
         cell = cell * bins + (position <= 0 ? 0 : position >= bins ? bins - 1 : (uint32_t)position);
     }

@@ -7,7 +7,7 @@
 #include "base/sized.h"
 #include "elites/archive.h"
 
-/* There is no random state: candidate number n draws from stream n of the seed. */
+/* There is no random state: candidate number n draws from a stream of its own, number n. */
 struct abot_elites {
     abot_map *empty_map; /* checks, owns and saves the space */
     abot_space space;

@@ -24,6 +24,7 @@ abot_status abot_emitter_read(const void *theirs, const abot_space *space, abot_
     if (theirs)
         ABOT_TRY(
             abot_sized_read("emitter", theirs, OLDEST_EMITTER, emitter, sizeof *emitter, error));
+    ABOT_TRY(abot_check_padding("emitter", emitter->padding, error));
     ABOT_TRY(abot_check_choice("kind", emitter->kind, ABOT_EMITTER_GAUSSIAN, ABOT_EMITTER_DISCRETE,
                                error));
     ABOT_TRY(abot_check_count("batch_size", emitter->batch_size, 1, ABOT_ELITES_MAX_BATCH, error));

@@ -4,17 +4,16 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#define OLDEST_RUN_OPTIONS (offsetof(abot_run_options, pool) + sizeof(void *))
+#define OLDEST_RUN_OPTIONS (offsetof(abot_elites_run_options, pool) + sizeof(void *))
 
-static const abot_run_options defaults = {.struct_size = sizeof defaults, .part_size = 16};
+static const abot_elites_run_options defaults = {.struct_size = sizeof defaults, .part_size = 16};
 
-void abot_run_options_init(abot_run_options *options, size_t size) {
+void abot_elites_run_options_init(abot_elites_run_options *options, size_t size) {
     abot_sized_fill(options, size, &defaults, sizeof defaults);
 }
 
 typedef struct run {
-    abot_run_options options;
-    const abot_space *space;
+    abot_elites_run_options options;
     abot_batch batch;
     double *scores, *descriptors;
     atomic_bool cancelled;
@@ -25,23 +24,23 @@ static void evaluate_part(void *context, size_t index, uint32_t worker) {
     if (r->cancelled)
         return;
     size_t start = index * r->options.part_size, left = r->batch.count - start;
-    abot_batch part = {.struct_size = sizeof part,
-                       .count = left < r->options.part_size ? (uint32_t)left : r->options.part_size,
-                       .first = r->batch.first + start,
-                       .parameters = r->batch.parameters + start * r->space->parameter_count};
+    abot_batch part = r->batch;
+    part.count = left < r->options.part_size ? (uint32_t)left : r->options.part_size;
+    part.first += start;
+    part.parameters += start * part.parameter_count;
 
     double *scores = r->scores + start;
-    double *descriptors = r->descriptors + start * r->space->descriptor_count;
+    double *descriptors = r->descriptors + start * part.descriptor_count;
     for (size_t i = 0; i < part.count; i++)
         scores[i] = NAN;
-    for (size_t i = 0; i < (size_t)part.count * r->space->descriptor_count; i++)
+    for (size_t i = 0; i < (size_t)part.count * part.descriptor_count; i++)
         descriptors[i] = NAN;
     if (r->options.evaluate(r->options.context, &part, worker, scores, descriptors))
         r->cancelled = true;
 }
 
 static abot_status run_batches(abot_elites *elites, run *r, abot_error *error) {
-    const abot_run_options *options = &r->options;
+    const abot_elites_run_options *options = &r->options;
     while (elites->evaluations < options->evaluations) {
         ABOT_TRY(abot_elites_ask(elites, &r->batch, error));
         size_t parts = (r->batch.count - 1) / options->part_size + 1;
@@ -55,10 +54,10 @@ static abot_status run_batches(abot_elites *elites, run *r, abot_error *error) {
     return ABOT_OK;
 }
 
-abot_status abot_elites_run(abot_elites *elites, const abot_run_options *options,
+abot_status abot_elites_run(abot_elites *elites, const abot_elites_run_options *options,
                             abot_error *error) {
     ABOT_REQUIRE(elites, error);
-    run r = {.options = defaults, .space = &elites->space, .batch.struct_size = sizeof r.batch};
+    run r = {.options = defaults, .batch.struct_size = sizeof r.batch};
     ABOT_TRY(abot_sized_read("options", options, OLDEST_RUN_OPTIONS, &r.options, sizeof r.options,
                              error));
     ABOT_REQUIRE(options->evaluate, error);

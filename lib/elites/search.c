@@ -21,7 +21,8 @@ static void emit(const abot_elites *elites, const abot_emitter *emitter, uint64_
     const abot_archive *archive = &elites->archive;
     size_t width = elites->space.parameter_count;
     abot_random random;
-    abot_random_init(&random, elites->seed, number);
+    /* Not the seed as given, whose stream of this number the caller may well use for noise. */
+    abot_random_init(&random, elites->seed ^ 0x656c697465730000, number);
 
     const double *parent = elites->start;
     if (archive->count && number >= elites->initial_samples)
@@ -36,8 +37,11 @@ static void emit(const abot_elites *elites, const abot_emitter *emitter, uint64_
 
 abot_status abot_elites_ask(abot_elites *elites, abot_batch *batch, abot_error *error) {
     ABOT_REQUIRE(elites, error);
-    abot_batch next = {
-        .count = elites->batch_size, .first = elites->evaluations, .parameters = elites->batch};
+    abot_batch next = {.count = elites->batch_size,
+                       .parameter_count = elites->space.parameter_count,
+                       .descriptor_count = elites->space.descriptor_count,
+                       .first = elites->evaluations,
+                       .parameters = elites->batch};
     ABOT_TRY(abot_sized_write("batch", batch, OLDEST_BATCH, &next, sizeof next, error));
     if (elites->batch_is_pending)
         return ABOT_OK;

@@ -94,6 +94,8 @@ abot_status abot_map_set_up(abot_map *map, const abot_space *space, const abot_r
     *map = (abot_map){0};
     ABOT_TRY(abot_sized_read("space", space, OLDEST_SPACE, &map->space, sizeof map->space, error));
     ABOT_TRY(abot_sized_read("rows", rows, OLDEST_ROWS, &map->rows, sizeof map->rows, error));
+    ABOT_TRY(abot_check_padding("space", map->space.padding, error));
+    ABOT_TRY(abot_check_padding("rows", map->rows.padding, error));
     ABOT_TRY(check_space(&map->space, error));
 
     uint32_t count = map->rows.count;

@@ -20,8 +20,12 @@ typedef struct table {
     bool line_ended;
 
     size_t rows, columns, heading_lines;
-    char separator;         /* ';', ',' or, for blanks alone, ' '; set by the first row */
+    char separator; /* ';', ',', '\t' or, for any run of blanks, ' '; set by the first row */
     bool rows_end_in_blank; /* as the research codes write them */
+
+    /* The last heading, if it holds numbers: it may be a spoilt first row. */
+    size_t suspect_columns;
+    abot_error suspect_fault;
 
     /* 1,234 may be a decimal or a thousand; only the rest of the file can tell. */
     bool saw_point, saw_decimal_comma;
@@ -30,7 +34,8 @@ typedef struct table {
 
 /* What a line turned out to hold. */
 typedef struct fields {
-    size_t count, words;
+    size_t count;
+    bool starts_with_word;
     abot_error first_fault; /* of status ABOT_OK if there is none */
 } fields;
 
@@ -68,7 +73,7 @@ static char choose_separator(const char *text) {
     for (const char *comma = strchr(text, ','); comma; comma = strchr(comma + 1, ','))
         if (!has_blanks || comma == text || strchr(BLANKS, comma[-1]) || strchr(BLANKS, comma[1]))
             return ',';
-    return ' ';
+    return has_blanks && !strchr(text, ' ') ? '\t' : ' ';
 }
 
 static void describe_field(abot_error *fault, const char *field, size_t column,
@@ -107,12 +112,11 @@ static bool parse_number(table *t, char *field, size_t column, double *number) {
 
 /* Cuts the next field, less any quotes, out of `*text`, and moves on to the one after it. */
 static char *cut_field(char **text, char separator) {
-    const char ends[] = {separator, ' ', '\t', '\v', '\f', '\0'};
-    char *field = *text, *end = field + strcspn(field, ends);
-    char *next = end + strspn(end, BLANKS);
-    if (*next == separator)
-        next += 1 + strspn(next + 1, BLANKS);
-    *text = next;
+    const char only[] = {separator, '\0'}, *filler = separator == '\t' ? " " : BLANKS;
+    char *field = *text, *end = field + strcspn(field, separator == ' ' ? BLANKS : only);
+    *text = *end ? end + 1 + strspn(end + 1, filler) : end;
+    while (end > field && strchr(filler, end[-1]))
+        end--;
     if (end - field >= 2 && *field == '"' && end[-1] == '"') {
         field++;
         end--;
@@ -128,7 +132,7 @@ static abot_status split_line(table *t, char *text, fields *found, abot_error *e
         double number;
         found->count++;
         if (!parse_number(t, field, found->count, &number)) {
-            found->words++;
+            found->starts_with_word |= found->count == 1;
             describe_field(&found->first_fault, field, found->count,
                            *field ? "is not a number" : "is missing");
         } else if (!(fabs(number) <= ABOT_LARGEST)) {
@@ -161,12 +165,37 @@ static abot_status check_row_is_whole(table *t, size_t columns, bool ends_in_bla
     return ABOT_OK;
 }
 
+static void skip_heading(table *t, const fields *found) {
+    t->saw_point = t->saw_decimal_comma = false;
+    t->first_comma.status = ABOT_OK;
+    t->suspect_columns = t->numbers.count ? found->count : 0;
+    t->suspect_fault = found->first_fault;
+    t->suspect_fault.line = t->line_number;
+}
+
+/* Refuses the two ways in which a heading and a row can be mistaken for each other. */
+static abot_status check_first_row(const table *t, abot_error *error) {
+    const double *numbers = t->numbers.items;
+    size_t count = t->numbers.count, counted_up = 0;
+    if (count == t->suspect_columns) {
+        *error = t->suspect_fault;
+        return ABOT_ERROR_FORMAT;
+    }
+    while (counted_up < count && numbers[counted_up] == (double)counted_up)
+        counted_up++;
+    if (counted_up == count && count > 2 && !t->saw_point)
+        return abot_fail(error, ABOT_ERROR_FORMAT, "the row",
+                         "may be the columns' numbers: delete it if so, or else start it with 0.0");
+    return ABOT_OK;
+}
+
 static abot_status take_line(table *t, abot_row_fn take_row, void *context, abot_error *error) {
     char *text = t->line.items;
     if (t->line_number == 1 && strncmp(text, "\xef\xbb\xbf", 3) == 0)
         text += 3;
     text += strspn(text, BLANKS);
-    if (*text == '#' || !text[strspn(text, BLANKS ",;")])
+    text[strcspn(text, "#")] = '\0';
+    if (!text[strspn(text, BLANKS ",;")])
         return ABOT_OK;
     bool ends_in_blank = strchr(BLANKS, text[strlen(text) - 1]);
     if (t->rows == 0)
@@ -174,15 +203,16 @@ static abot_status take_line(table *t, abot_row_fn take_row, void *context, abot
 
     fields found = {0};
     ABOT_TRY(split_line(t, text, &found, error));
-    if (t->rows == 0 && 2 * found.words >= found.count && t->heading_lines++ < MAX_HEADING_LINES) {
-        t->saw_point = t->saw_decimal_comma = false;
-        t->first_comma.status = ABOT_OK;
+    if (t->rows == 0 && found.starts_with_word && t->heading_lines++ < MAX_HEADING_LINES) {
+        skip_heading(t, &found);
         return ABOT_OK;
     }
     if (found.first_fault.status != ABOT_OK) {
         *error = found.first_fault;
         return ABOT_ERROR_FORMAT;
     }
+    if (t->rows == 0)
+        ABOT_TRY(check_first_row(t, error));
     ABOT_TRY(check_row_is_whole(t, found.count, ends_in_blank, error));
     t->rows++;
     return take_row(context, t->numbers.items, t->numbers.count, error);
@@ -194,7 +224,7 @@ static abot_status read_rows(table *t, abot_row_fn take_row, void *context, abot
         if (status == ABOT_OK)
             status = take_line(t, take_row, context, error);
         if (status != ABOT_OK) {
-            error->line = t->line_number;
+            error->line = error->line ? error->line : t->line_number;
             return status;
         }
     } while (t->line_ended);

@@ -27,9 +27,9 @@ struct abot_recovery {
     abot_recovery_options options; /* its prior, if any, points into our memory */
     const abot_posterior_kernel *kernel;
     const double *prior;
-    double signal_sd;
-    double automatic_fall_score;
-    bool expects_positive_scores;
+    double score_unit, signal_sd;
+    double bad_score; /* what a fall scores, unless that was predicted anyway */
+    bool zero_is_bad; /* as for a speed, but not for minus a distance */
     bool on_heap;
 
     /* What a snapshot holds, along with the options and the forbidden rows. */

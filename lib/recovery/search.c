@@ -50,7 +50,7 @@ const abot_record *abot_recovery_best(const abot_recovery *r) {
 
 static bool is_good_enough(const abot_recovery *r, double score) {
     /* A stuck robot soon predicts nothing better than standing still. That is no success. */
-    if (r->options.stop_ratio == 0 || (r->expects_positive_scores && score <= 0))
+    if (r->options.stop_ratio == 0 || (r->zero_is_bad && score <= 0))
         return false;
     /* The margin lies below the best prediction whatever its sign. */
     double best = r->survey.best_mean, ratio = r->options.stop_ratio;
@@ -109,7 +109,7 @@ static abot_status check_tell(const abot_recovery *r, uint64_t id, const abot_re
 static double fall_score(const abot_recovery *r, double predicted) {
     if (r->options.fall_mode == ABOT_FALL_FIXED)
         return r->options.fall_score;
-    return fmax(fmin(r->automatic_fall_score, predicted), -ABOT_LARGEST);
+    return fmax(predicted > r->bad_score ? r->bad_score : predicted - r->score_unit, -ABOT_LARGEST);
 }
 
 abot_status abot_recovery_tell(abot_recovery *recovery, uint64_t id, const abot_result *result,

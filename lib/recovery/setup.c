@@ -1,11 +1,7 @@
-/* Checking the options, laying out the memory, and finding the map's scale. */
+/* Checking the options and laying out the memory. */
 #include "recovery/recovery.h"
 
 #include "base/block.h"
-
-/* Less noise than this share of the signal variance is taken as this much. It keeps the
- * covariance positive definite when one point is measured twice. */
-#define LEAST_NOISE 1e-10
 
 static const abot_recovery_options defaults = {.struct_size = sizeof defaults,
                                                .max_trials = 20,
@@ -25,6 +21,7 @@ static abot_status check_options(const abot_recovery_options *o, uint32_t rows, 
     ABOT_TRY(abot_check_choice("fall_mode", o->fall_mode, ABOT_FALL_AUTO, ABOT_FALL_FIXED, error));
     ABOT_TRY(abot_check_count("allow_repeats", o->allow_repeats, 0, 1, error));
     ABOT_TRY(abot_check_count("has_target", o->has_target, 0, 1, error));
+    ABOT_TRY(abot_check_padding("options", o->padding, error));
     ABOT_TRY(abot_check_isa(o->isa, error));
     ABOT_TRY(abot_check_positive("length_scale", o->length_scale, error));
     ABOT_TRY(abot_check_not_negative("kappa", o->kappa, error));
@@ -106,54 +103,6 @@ abot_recovery *abot_recovery_place(const abot_recovery *plan, void *memory, doub
     return r;
 }
 
-typedef struct extent {
-    double least, most;
-} extent;
-
-static extent extent_of(const double *values, size_t count, size_t stride) {
-    extent found = {values[0], values[0]};
-    for (size_t i = 1; i < count; i++) {
-        found.least = fmin(found.least, values[i * stride]);
-        found.most = fmax(found.most, values[i * stride]);
-    }
-    return found;
-}
-
-/* Unlike the whole range, this hardly moves when a few rows carry a huge penalty. */
-static double lead_over_mean(const double *scores, size_t count) {
-    double best = extent_of(scores, count, 1).most, sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += best - scores[i];
-    return sum / (double)count;
-}
-
-static double score_unit(const abot_recovery *r) {
-    double unit = lead_over_mean(r->prior, r->rows.count);
-    if (unit == 0)
-        unit = lead_over_mean(r->rows.scores, r->rows.count);
-    if (unit == 0)
-        unit = fabs(r->prior[0]);
-    return unit == 0 ? 1 : unit;
-}
-
-void abot_recovery_calibrate(abot_recovery *r) {
-    const abot_recovery_options *options = &r->options;
-    abot_posterior *p = &r->posterior;
-    bool relative = options->scale == ABOT_SCALE_RELATIVE;
-    for (uint32_t d = 0; d < p->dimensions; d++) {
-        extent range = extent_of(p->descriptors + d, p->rows, p->dimensions);
-        double unit = relative ? fmax(range.most - range.least, 1 / ABOT_LARGEST) : 1;
-        p->inverse_lengths[d] = 1 / (options->length_scale * unit);
-    }
-    p->noise = fmax(options->noise / options->signal_variance, LEAST_NOISE);
-
-    double unit = score_unit(r);
-    extent prior = extent_of(r->prior, p->rows, 1);
-    r->signal_sd = sqrt(options->signal_variance) * (relative ? unit : 1);
-    r->expects_positive_scores = prior.most > 0;
-    r->automatic_fall_score = r->expects_positive_scores ? 0 : prior.least - unit;
-}
-
 static abot_status plan_new(abot_recovery *plan, const abot_map *map,
                             const abot_recovery_options *options, size_t *size, abot_error *error) {
     ABOT_TRY(abot_recovery_plan(plan, map, options, size, error));
@@ -180,10 +129,13 @@ abot_status abot_recovery_init(void *memory, size_t memory_size, const abot_map 
     ABOT_TRY(plan_new(&plan, map, options, &needed, error));
     ABOT_TRY(abot_check_memory(memory, memory_size, needed, error));
 
+    if ((uintptr_t)plan.options.prior - (uintptr_t)memory < needed && plan.options.prior)
+        return abot_fail(error, ABOT_ERROR_ARGUMENT, "prior", "must not lie inside memory");
+
     double *prior;
     *recovery = abot_recovery_place(&plan, memory, &prior);
     if (plan.options.prior)
-        memmove(prior, plan.options.prior, plan.options.prior_count * sizeof *prior);
+        memcpy(prior, plan.options.prior, plan.options.prior_count * sizeof *prior);
     abot_recovery_calibrate(*recovery);
     abot_recovery_replay(*recovery);
     return ABOT_OK;

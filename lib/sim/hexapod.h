@@ -13,29 +13,30 @@
 
 /*
  * The constants that are fitted to full physics, each with the range in which it makes sense.
- * Their values are in hexapod_fitted.h.
+ * Their values are in hexapod_fitted.h. The eases have floors because below them the feet
+ * chatter: that mimics full physics a little better, but makes walks hang on rounding.
  */
 #define HEXAPOD_CONSTANTS(X)                                                                       \
-    X(roll_inertia, 0.03, 0.08)        /* kg m^2, of the whole intact robot */                     \
-    X(pitch_inertia, 0.05, 0.12)       /* likewise */                                              \
-    X(yaw_inertia, 0.06, 0.13)         /* likewise */                                              \
-    X(swung_mass, 0.05, 0.35)          /* kg that seem to move with a foot along the ground */     \
-    X(lifted_mass, 0.05, 0.35)         /* kg that seem to move with it up and down */              \
-    X(swung_mass_turning, 0.05, 0.35)  /* the same two, as they turn the body */                   \
-    X(lifted_mass_turning, 0.05, 0.45) /* kg */                                                    \
-    X(swing_pull, 10, 20)              /* rad/s for each radian short of the target */             \
-    X(lift_pull, 8, 18)                /* likewise */                                              \
-    X(swing_yield, 0.3, 1.1)           /* rad/s for each N m of load */                            \
-    X(lift_yield, 0.2, 1)              /* likewise */                                              \
-    X(knee_yield, 0.3, 1.1)            /* likewise */                                              \
-    X(normal_ease, 0.005, 0.03)        /* m/s by which 1 N more push seems to raise a foot */      \
-    X(normal_ease_shared, 0, 0.008)    /* and as much more for each foot that is down */           \
-    X(normal_hold, 0.9, 1)             /* share of the push that carries to the next step */       \
-    X(grip_ease, 0.02, 0.06)           /* the same three for grip along the ground */              \
-    X(grip_ease_shared, 0, 0.008)      /* m/s */                                                   \
-    X(grip_hold, 0.8, 1)               /* share */                                                 \
-    X(push_out, 4, 20)                 /* m/s at which a foot is raised, for each metre sunk */    \
-    X(approach, 50, 150)  /* m/s at which it may fall freely, for each metre of gap */             \
+    X(roll_inertia, 0.03, 0.08)         /* kg m^2, of the whole intact robot */                    \
+    X(pitch_inertia, 0.05, 0.12)        /* likewise */                                             \
+    X(yaw_inertia, 0.06, 0.13)          /* likewise */                                             \
+    X(swung_mass, 0.05, 0.35)           /* kg that seem to move with a foot along the ground */    \
+    X(lifted_mass, 0.05, 0.35)          /* kg that seem to move with it up and down */             \
+    X(swung_mass_turning, 0.05, 0.35)   /* the same two, as they turn the body */                  \
+    X(lifted_mass_turning, 0.05, 0.45)  /* kg */                                                   \
+    X(swing_pull, 10, 20)               /* rad/s for each radian short of the target */            \
+    X(lift_pull, 8, 18)                 /* likewise */                                             \
+    X(swing_yield, 0.3, 1.1)            /* rad/s for each N m of load */                           \
+    X(lift_yield, 0.2, 1)               /* likewise */                                             \
+    X(knee_yield, 0.3, 1.1)             /* likewise */                                             \
+    X(normal_ease, 0.018, 0.03)         /* m/s by which 1 N more push seems to raise a foot */     \
+    X(normal_ease_shared, 0.002, 0.008) /* and as much more for each foot that is down */          \
+    X(normal_hold, 0.9, 1)              /* share of the push that carries to the next step */      \
+    X(grip_ease, 0.045, 0.07)           /* the same three for grip along the ground */             \
+    X(grip_ease_shared, 0.001, 0.008)   /* m/s */                                                  \
+    X(grip_hold, 0.8, 1)                /* share */                                                \
+    X(push_out, 4, 20)                  /* m/s at which a foot is raised, for each metre sunk */   \
+    X(approach, 50, 100)  /* m/s at which it may fall freely, for each metre of gap */             \
     X(friction, 0.6, 1.2) /* the most grip for each N of push */                                   \
     X(glide, 0, 0.3)      /* N more push for each N of grip that friction denies */
 

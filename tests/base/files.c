@@ -50,6 +50,9 @@ TEST(what_is_not_an_ordinary_file_is_left_alone) {
     abot_map *map = random_map(2, 1, 1), *loaded;
     assert_int_equal(mkfifo("pipe", 0600), 0);
     assert_refused(abot_map_save_file(map, "pipe", &error), ABOT_ERROR_ARGUMENT, "ordinary file");
+    assert_int_equal(symlink("nothing", "dangling"), 0);
+    assert_refused(abot_map_save_file(map, "dangling", &error), ABOT_ERROR_ARGUMENT,
+                   "ordinary file");
     assert_refused(abot_map_save_file(map, "no/map", &error), ABOT_ERROR_SYSTEM, "no/map: ");
     assert_refused(abot_map_load_file(".", &loaded, &error), ABOT_ERROR_SYSTEM, "Is a directory");
     abot_map_destroy(map);

@@ -149,6 +149,9 @@ TEST(version_1_files_open_whole) {
     assert_true(trial.id == 1 && trial.row == 1 && trial.predicted == 3 && result.score == 0.5);
     assert_ok(abot_recovery_ask(recovery, &trial, &error));
     assert_true(trial.id == 3 && trial.row == 2);
+    double means[3], z = sqrt(5) * (3.5 - 1.75) / (0.4 * 3.25), k = (1 + z + z * z / 3) * exp(-z);
+    assert_ok(abot_recovery_predict(recovery, means, NULL, 3, &error));
+    assert_near(means[2], 2 + k * (0.5 - 3) / 1.001, 1e-12);
     assert_ok(abot_recovery_tell(recovery, 3, &result, &error));
     assert_int_equal(abot_recovery_ask(recovery, &trial, &error), ABOT_DONE);
 

@@ -42,6 +42,18 @@ TEST(edges_outliers_and_narrow_ranges_find_their_cells) {
     }
 }
 
+TEST(rows_on_decimal_edges_keep_a_cell_each) {
+    plan p = simple_plan(100);
+    p.space.bins = (const uint32_t[]){100};
+    double edges[100];
+    for (int i = 0; i < 100; i++)
+        edges[i] = i / 100.0;
+    abot_elites *elites = create(p);
+    tell(elites, edges, edges);
+    assert_int_equal(stats_of(elites).elites, 100);
+    abot_elites_destroy(elites);
+}
+
 TEST(zero_and_negative_scores_are_real_elites) {
     plan p = simple_plan(3);
     p.options.qd_offset = -10;
@@ -157,7 +169,8 @@ TEST(an_added_map_must_fit_the_space) {
     abot_map_destroy(wider);
 }
 
-RUN_TESTS(T(edges_outliers_and_narrow_ranges_find_their_cells),
+RUN_TESTS(T(rows_on_decimal_edges_keep_a_cell_each),
+          T(edges_outliers_and_narrow_ranges_find_their_cells),
           T(zero_and_negative_scores_are_real_elites),
           T(failed_evaluations_are_counted_and_the_rest_go_in),
           T(the_best_of_a_batch_wins_and_the_earlier_on_a_tie),

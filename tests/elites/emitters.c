@@ -145,6 +145,14 @@ TEST(the_worse_of_two_elites_must_be_every_draw_of_a_tournament) {
     abot_elites_destroy(elites);
 }
 
+TEST(the_callers_streams_of_the_same_seed_are_not_the_searchs) {
+    abot_elites *elites = create(simple_plan(1));
+    abot_random noise;
+    abot_random_init(&noise, 0, ask(elites).first);
+    assert_true(abot_random_uniform(&noise) != ask(elites).parameters[0]);
+    abot_elites_destroy(elites);
+}
+
 TEST(five_emitters_from_one_seed_are_independent) {
     enum {
         EACH = 2000
@@ -202,7 +210,8 @@ TEST(a_bad_setting_is_named) {
     assert_refused(try_create(p, &elites), ABOT_ERROR_ARGUMENT, "kind[1] needs parameter_lower");
 }
 
-RUN_TESTS(T(gaussian_steps_scale_with_the_range_if_there_is_one),
+RUN_TESTS(T(the_callers_streams_of_the_same_seed_are_not_the_searchs),
+          T(gaussian_steps_scale_with_the_range_if_there_is_one),
           T(polynomial_steps_have_the_tail_that_eta_sets),
           T(discrete_mutation_redraws_at_its_rate_among_exact_levels),
           T(thousands_of_parameters_on_a_bound_stay_within_it),

@@ -36,8 +36,8 @@ static int report(void *context, const abot_elites *elites) {
 }
 
 static abot_status run(abot_elites *elites, uint64_t evaluations, uint32_t threads, script *s) {
-    abot_run_options options;
-    abot_run_options_init(&options, sizeof options);
+    abot_elites_run_options options;
+    abot_elites_run_options_init(&options, sizeof options);
     options.evaluations = evaluations;
     options.part_size = 2 * threads + 1;
     options.evaluate = evaluate;
@@ -104,8 +104,8 @@ TEST(a_run_needs_an_evaluator_and_a_budget) {
     plan p = simple_plan(1);
     abot_elites *elites;
     assert_ok(abot_elites_create(&p.space, NULL, &elites, &error));
-    abot_run_options options;
-    abot_run_options_init(&options, sizeof options);
+    abot_elites_run_options options;
+    abot_elites_run_options_init(&options, sizeof options);
     assert_refused(abot_elites_run(elites, &options, &error), ABOT_ERROR_ARGUMENT, "evaluate");
     options.evaluate = evaluate;
     assert_refused(abot_elites_run(elites, &options, &error), ABOT_ERROR_ARGUMENT, "evaluations");

@@ -60,14 +60,13 @@ TEST(the_fingerprint_notices_any_change_of_a_number_or_of_order) {
     double numbers[] = {1, 2, 3, 4, 5, 6};
     abot_space space = {sizeof space, 1, 1};
     abot_rows rows = {sizeof rows, 2, numbers, numbers + 2, numbers + 4};
+    const double orders[2][2] = {{7, 8}, {8, 7}};
     uint64_t seen[8];
     for (size_t i = 0; i < COUNT_OF(seen); i++) {
         if (i < 6)
             numbers[i] = nextafter(numbers[i], 9);
-        if (i == 6)
-            rows.scores = (const double[]){8, 7};
-        if (i == 7)
-            rows.scores = (const double[]){7, 8};
+        else
+            rows.scores = orders[i - 6];
         abot_map *map;
         assert_ok(abot_map_view(&space, &rows, &map, &error));
         seen[i] = abot_map_fingerprint(map);

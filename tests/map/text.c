@@ -41,7 +41,7 @@ TEST(files_as_people_save_them_give_the_same_map) {
         "0.1 0.2 1.5 7\r0.3 1 -2 .008\r",
         "0.1 0.2 1.5 7\n0.3 1 -2 0.008",
         "\357\273\2770.1\t0.2\t1.5\t7\n0.3\t1\t-2\t0.008\n",
-        "\n  0.1 0.2 +1.5 7\n \t\n\n# a note\n0.3 1 -2 0.008\n\n",
+        "\n  0.1 0.2 +1.5 7 # the best\n \t\n\n# a note\n0.3 1 -2 0.008\n\n",
         "Map of 2024, run 3\n\nd0 d1 score p0\n0.1 0.2 1.5 7\n0.3 1 -2 0.008\n",
         "0.1,0.2,1.5,7\n,,,\n0.3,1,-2,0.008,\n",
         "0.1, 0.2, 1.5, 7\n0.3, 1, -2, 0.008\n",
@@ -70,6 +70,10 @@ TEST(a_bad_value_gets_its_line_and_column) {
     assert_unreadable("1 2 3 4\nnan 6 7 8\n", "line 2, column 1: the value must be finite");
     assert_unreadable("1 2 3 1e999\n", "line 1, column 4: the value must be finite");
     assert_unreadable("1,2,3,4\n5,,7,8\n", "line 2, column 2: the value is missing");
+    assert_unreadable("1\t2\t\t4\t5\n", "line 1, column 3: the value is missing");
+    assert_unreadable("0,1;0,2;1 250,5;7\n", "line 1, column 3: the value is not a number");
+    assert_unreadable("1 2 NA NA\n5 6 7 8\n", "line 1, column 3: the value is not a number");
+    assert_unreadable("0,1,2,3\n5,6,7,8\n", "line 1: the row may be the columns' numbers");
     assert_unreadable("1 2 3 4\n5 6 7 8 9\n", "line 2: the row differs from the first row");
     assert_unreadable("1 2\n", "too few numbers for this layout");
 }

@@ -234,24 +234,40 @@ TEST(millimetres_and_metres_lead_to_the_same_trials) {
     }
 }
 
-TEST(the_relative_unit_is_the_best_priors_lead_over_the_mean) {
+TEST(the_relative_unit_is_the_best_priors_lead_over_the_median) {
     abot_map *map = line_map((const double[]){7, 7, 7}, (const double[]){10, 20, 60}, 3);
     abot_recovery_options options = default_options();
     abot_recovery *recovery = create(map, options);
-    assert_near(ask(recovery).sd, 30, 1e-12);
+    assert_near(ask(recovery).sd, 40, 1e-12);
     abot_recovery_destroy(recovery);
 
     /* A flat prior has no scale of its own, so the map's stands. */
     options.prior = (const double[]){0, 0, 0};
     options.prior_count = 3;
     recovery = create(map, options);
-    assert_near(measure(recovery, -1).sd, 30, 1e-12);
+    assert_near(measure(recovery, -1).sd, 40, 1e-12);
     destroy(recovery, map);
 }
 
-RUN_TESTS(T(random_searches_match_the_textbook_on_every_instruction_set),
+TEST(a_few_wild_rows_do_not_change_the_relative_units) {
+    double positions[201], scores[201];
+    for (int i = 0; i <= 200; i++)
+        positions[i] = scores[i] = (i * 37 % 201) / 200.0; /* 0 to 1, shuffled */
+    positions[0] = scores[0] = -1e9;
+    abot_map *map = line_map(positions, scores, 201);
+    abot_recovery *recovery = create(map, tireless_options());
+    assert_near(measure(recovery, 0).sd, 1 - 0.5, 1e-12);
+
+    double means[201], z = sqrt(5) * (1 - positions[4]) / (0.4 * (0.99 - 0.01));
+    assert_ok(abot_recovery_predict(recovery, means, NULL, 201, &error));
+    assert_near(means[4], scores[4] - (1 + z + z * z / 3) * exp(-z) / 1.001, 1e-12);
+    destroy(recovery, map);
+}
+
+RUN_TESTS(T(a_few_wild_rows_do_not_change_the_relative_units),
+          T(random_searches_match_the_textbook_on_every_instruction_set),
           T(the_defaults_are_the_papers), T(the_first_of_equals_wins),
           T(the_same_point_twice_without_noise_gives_their_mean),
           T(a_crowd_of_noiseless_trials_stays_finite), T(extreme_settings_stay_finite),
           T(millimetres_and_metres_lead_to_the_same_trials),
-          T(the_relative_unit_is_the_best_priors_lead_over_the_mean))
+          T(the_relative_unit_is_the_best_priors_lead_over_the_median))

@@ -110,6 +110,14 @@ TEST(the_callers_memory_serves_at_every_alignment) {
             abot_recovery_restore(memory, size, map, saved.data, saved.size, &placed, &error));
         assert_alike(placed, heap);
 
+        abot_recovery_options inside;
+        abot_recovery_options_init(&inside, sizeof inside);
+        inside.max_trials = 1;
+        inside.prior = memset(memory, 0, size);
+        inside.prior_count = ROWS;
+        assert_refused(abot_recovery_init(memory, size, map, &inside, &refused, &error),
+                       ABOT_ERROR_ARGUMENT, "inside memory");
+
         abot_recovery_destroy(placed);
         abot_recovery_destroy(heap);
         free(saved.data);

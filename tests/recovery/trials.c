@@ -101,8 +101,8 @@ TEST(a_row_that_fell_is_never_suggested_or_returned) {
     destroy(recovery, map);
 }
 
-TEST(a_fall_is_a_penalty_even_where_scores_are_negative) {
-    abot_map *map = line_map((const double[]){0, 0.1, 1}, (const double[]){-1, -2, -3}, 3);
+TEST(a_fall_is_a_penalty_even_where_zero_is_a_good_score) {
+    abot_map *map = line_map((const double[]){0, 0.1, 1}, (const double[]){0.01, -2, -3}, 3);
     abot_recovery_options options = default_options();
     abot_recovery *recovery = create(map, options);
     end_trial(recovery, ABOT_OUTCOME_FELL, 0);
@@ -116,6 +116,16 @@ TEST(a_fall_is_a_penalty_even_where_scores_are_negative) {
     recovery = create(map, options);
     end_trial(recovery, ABOT_OUTCOME_FELL, 0);
     assert_same(learnt_score(recovery, 0), -50);
+    destroy(recovery, map);
+}
+
+TEST(a_fall_is_always_worse_than_was_predicted) {
+    abot_map *map;
+    abot_recovery *recovery = apart(3, 2, -1, tireless_options(), &map);
+    for (int i = 0; i < 3; i++)
+        end_trial(recovery, ABOT_OUTCOME_FELL, 0);
+    assert_same(learnt_score(recovery, 1), 0);
+    assert_near(learnt_score(recovery, 2), -1 - (3 - 2), 1e-12);
     destroy(recovery, map);
 }
 
@@ -209,6 +219,7 @@ TEST(a_bad_option_is_named) {
     abot_recovery *recovery;
     assert_option_refused(max_trials, 0, ABOT_ERROR_ARGUMENT);
     assert_option_refused(max_trials, 10001, ABOT_ERROR_LIMIT);
+    assert_option_refused(padding, map, ABOT_ERROR_UNSUPPORTED);
     assert_option_refused(scale, 2, ABOT_ERROR_ARGUMENT);
     assert_option_refused(length_scale, NAN, ABOT_ERROR_ARGUMENT);
     assert_option_refused(kappa, -1, ABOT_ERROR_ARGUMENT);
@@ -232,11 +243,12 @@ TEST(a_bad_option_is_named) {
     abot_map_destroy(empty);
 }
 
-RUN_TESTS(T(good_enough_is_ninety_percent_of_the_best_prediction), T(a_stuck_robot_is_no_success),
+RUN_TESTS(T(a_fall_is_always_worse_than_was_predicted),
+          T(good_enough_is_ninety_percent_of_the_best_prediction), T(a_stuck_robot_is_no_success),
           T(the_target_and_the_budget_stop_a_search),
           T(tried_rows_are_skipped_unless_repeats_are_asked_for),
           T(a_row_that_fell_is_never_suggested_or_returned),
-          T(a_fall_is_a_penalty_even_where_scores_are_negative),
+          T(a_fall_is_a_penalty_even_where_zero_is_a_good_score),
           T(a_lost_trial_is_asked_again_for_free), T(a_bad_tell_changes_nothing),
           T(forbidden_rows_are_not_suggested_returned_or_hoped_for),
           T(undo_walks_back_through_every_kind_of_tell), T(a_bad_option_is_named))

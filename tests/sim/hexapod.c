@@ -84,7 +84,8 @@ TEST(a_long_walk_neither_sinks_nor_drifts_in_speed) {
 
     abot_walk long_walk = walk(options, abot_hexapod_tripod());
     assert_false(long_walk.fell);
-    assert_near(long_walk.duty[0], walk(intact(), abot_hexapod_tripod()).duty[0], 0.03);
+    options.duration = 60;
+    assert_near(long_walk.duty[0], walk(options, abot_hexapod_tripod()).duty[0], 0.03);
 }
 
 TEST(a_gaits_result_does_not_depend_on_its_neighbours) {

@@ -21,5 +21,5 @@ summary() {
 
 # holds A OPERATOR B
 holds() {
-    [[ $1 =~ ^[-0-9] && $3 =~ ^[-0-9] ]] && awk "BEGIN { exit !($1 $2 $3) }" || fail "$1 $2 $3"
+    [[ $1 =~ ^-?[0-9] && $3 =~ ^-?[0-9] ]] && awk "BEGIN { exit !($1 $2 $3) }" || fail "$1 $2 $3"
 }

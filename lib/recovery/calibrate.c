@@ -1,0 +1,88 @@
+/*
+ * Finding a map's scale. Ranks are used, so that a few wild rows change nothing.
+ *
+ * Snapshots are replayed through these rules: changing them needs a new version of the snapshot.
+ */
+#include "recovery/recovery.h"
+
+/* Less noise than this share of the signal variance is taken as this much. It keeps the
+ * covariance positive definite when one point is measured twice. */
+#define LEAST_NOISE 1e-10
+
+typedef struct column {
+    double *values; /* a copy, which ranking reorders */
+    ptrdiff_t last;
+} column;
+
+/* The means are free to use until the replay sets them. */
+static column copy_column(abot_posterior *p, const double *values, size_t stride) {
+    for (size_t row = 0; row < p->rows; row++)
+        p->means[row] = values[row * stride];
+    return (column){p->means, (ptrdiff_t)p->rows - 1};
+}
+
+/* The value at a rank, from 0 for the least, by quickselect. qsort may allocate. */
+static double ranked(column c, ptrdiff_t rank) {
+    double *v = c.values;
+    abot_random random;
+    abot_random_init(&random, 0, 0);
+    for (ptrdiff_t low = 0, high = c.last; low < high;) {
+        double pivot = v[low + (ptrdiff_t)abot_random_below(&random, (uint32_t)(high - low + 1))];
+        ptrdiff_t i = low, j = high;
+        while (i <= j) {
+            while (v[i] < pivot)
+                i++;
+            while (v[j] > pivot)
+                j--;
+            if (i <= j) {
+                double swapped = v[i];
+                v[i++] = v[j];
+                v[j--] = swapped;
+            }
+        }
+        low = j < rank ? i : low;
+        high = rank < i ? j : high;
+    }
+    return v[rank];
+}
+
+/* From one rank to another, or from least to most if those two are equal. */
+static double spread(column c, ptrdiff_t from, ptrdiff_t to) {
+    double difference = ranked(c, to) - ranked(c, from);
+    return difference > 0 ? difference : ranked(c, c.last) - ranked(c, 0);
+}
+
+static double lead_over_median(abot_posterior *p, const double *scores) {
+    column c = copy_column(p, scores, 1);
+    return spread(c, c.last / 2, c.last);
+}
+
+static double score_unit(abot_recovery *r) {
+    double unit = lead_over_median(&r->posterior, r->prior);
+    if (unit == 0)
+        unit = lead_over_median(&r->posterior, r->rows.scores);
+    if (unit == 0)
+        unit = fabs(r->prior[0]);
+    return unit == 0 ? 1 : unit;
+}
+
+static double descriptor_unit(abot_posterior *p, size_t dimension) {
+    column c = copy_column(p, p->descriptors + dimension, p->dimensions);
+    return fmax(spread(c, c.last / 100, c.last - c.last / 100), 1 / ABOT_LARGEST);
+}
+
+void abot_recovery_calibrate(abot_recovery *r) {
+    const abot_recovery_options *options = &r->options;
+    abot_posterior *p = &r->posterior;
+    bool relative = options->scale == ABOT_SCALE_RELATIVE;
+    for (uint32_t d = 0; d < p->dimensions; d++)
+        p->inverse_lengths[d] =
+            1 / (options->length_scale * (relative ? descriptor_unit(p, d) : 1));
+    p->noise = fmax(options->noise / options->signal_variance, LEAST_NOISE);
+    r->score_unit = score_unit(r);
+    r->signal_sd = sqrt(options->signal_variance) * (relative ? r->score_unit : 1);
+
+    column prior = copy_column(p, r->prior, 1);
+    r->zero_is_bad = ranked(prior, prior.last) > r->score_unit / 2;
+    r->bad_score = r->zero_is_bad ? 0 : ranked(prior, prior.last / 2) - r->score_unit;
+}
