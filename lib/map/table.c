@@ -24,7 +24,7 @@ typedef struct table {
     bool rows_end_in_blank; /* as the research codes write them */
 
     /* The last heading, if it holds numbers: it may be a spoilt first row. */
-    size_t suspect_columns;
+    size_t suspect_columns, suspect_numerals;
     abot_error suspect_fault;
 
     /* 1,234 may be a decimal or a thousand; only the rest of the file can tell. */
@@ -165,10 +165,28 @@ static abot_status check_row_is_whole(table *t, size_t columns, bool ends_in_bla
     return ABOT_OK;
 }
 
-static void skip_heading(table *t, const fields *found) {
+/* A comment needs its blank, or a spreadsheet's #DIV/0! would pass for one. */
+static void cut_comment(char *text) {
+    char *mark = strchr(text, '#');
+    if (mark && strchr(BLANKS "#", mark[1]))
+        *mark = '\0';
+}
+
+/* Whatever separates them, which a spoilt line cannot be trusted to show. */
+static size_t count_numerals(const char *text) {
+    size_t count = 0;
+    for (; *text; text += strspn(text, BLANKS ",;")) {
+        count += strchr("+-.0123456789", *text) != NULL;
+        text += strcspn(text, BLANKS ",;");
+    }
+    return count;
+}
+
+static void skip_heading(table *t, const fields *found, size_t numerals) {
     t->saw_point = t->saw_decimal_comma = false;
     t->first_comma.status = ABOT_OK;
     t->suspect_columns = t->numbers.count ? found->count : 0;
+    t->suspect_numerals = numerals;
     t->suspect_fault = found->first_fault;
     t->suspect_fault.line = t->line_number;
 }
@@ -177,7 +195,7 @@ static void skip_heading(table *t, const fields *found) {
 static abot_status check_first_row(const table *t, abot_error *error) {
     const double *numbers = t->numbers.items;
     size_t count = t->numbers.count, counted_up = 0;
-    if (count == t->suspect_columns) {
+    if (count == t->suspect_columns || 2 * t->suspect_numerals > count) {
         *error = t->suspect_fault;
         return ABOT_ERROR_FORMAT;
     }
@@ -189,22 +207,24 @@ static abot_status check_first_row(const table *t, abot_error *error) {
     return ABOT_OK;
 }
 
+// NOLINTBEGIN(clang-analyzer-unix.Malloc): the table still holds the line that `text` points into.
 static abot_status take_line(table *t, abot_row_fn take_row, void *context, abot_error *error) {
     char *text = t->line.items;
     if (t->line_number == 1 && strncmp(text, "\xef\xbb\xbf", 3) == 0)
         text += 3;
     text += strspn(text, BLANKS);
-    text[strcspn(text, "#")] = '\0';
+    cut_comment(text);
     if (!text[strspn(text, BLANKS ",;")])
         return ABOT_OK;
     bool ends_in_blank = strchr(BLANKS, text[strlen(text) - 1]);
     if (t->rows == 0)
         t->separator = choose_separator(text);
 
+    size_t numerals = t->rows == 0 ? count_numerals(text) : 0;
     fields found = {0};
     ABOT_TRY(split_line(t, text, &found, error));
     if (t->rows == 0 && found.starts_with_word && t->heading_lines++ < MAX_HEADING_LINES) {
-        skip_heading(t, &found);
+        skip_heading(t, &found, numerals);
         return ABOT_OK;
     }
     if (found.first_fault.status != ABOT_OK) {
@@ -217,6 +237,7 @@ static abot_status take_line(table *t, abot_row_fn take_row, void *context, abot
     t->rows++;
     return take_row(context, t->numbers.items, t->numbers.count, error);
 }
+// NOLINTEND(clang-analyzer-unix.Malloc)
 
 static abot_status read_rows(table *t, abot_row_fn take_row, void *context, abot_error *error) {
     do {

@@ -72,6 +72,8 @@ TEST(a_bad_value_gets_its_line_and_column) {
     assert_unreadable("1,2,3,4\n5,,7,8\n", "line 2, column 2: the value is missing");
     assert_unreadable("1\t2\t\t4\t5\n", "line 1, column 3: the value is missing");
     assert_unreadable("0,1;0,2;1 250,5;7\n", "line 1, column 3: the value is not a number");
+    assert_unreadable("#DIV/0!,2,3,4\n5,6,7,8\n", "line 1, column 1: the value is not a number");
+    assert_unreadable("about 1,2,3,4\n5,6,7,8\n", "line 1, column 1: the value is not a number");
     assert_unreadable("1 2 NA NA\n5 6 7 8\n", "line 1, column 3: the value is not a number");
     assert_unreadable("0,1,2,3\n5,6,7,8\n", "line 1: the row may be the columns' numbers");
     assert_unreadable("1 2 3 4\n5 6 7 8 9\n", "line 2: the row differs from the first row");
