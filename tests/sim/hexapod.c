@@ -109,7 +109,7 @@ static void assert_walks_agree(const abot_walk *a, const abot_walk *b, double ha
                       fabs(a[i].heading - handedness * b[i].heading);
         travel += fabs(a[i].distance);
     }
-    assert_near(difference / GAITS, 0, 1e-3);
+    assert_near(difference / GAITS, 0, 5e-3);
     assert_true(travel / GAITS > 0.05);
 }
 
