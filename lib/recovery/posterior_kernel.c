@@ -11,39 +11,58 @@ enum {
 
 _Static_assert(ABOT_POSTERIOR_TILE % GROUP_ROWS == 0, "groups must not run past the padding");
 
-#define FOR_GROUP(g) _Pragma("GCC unroll 4") for (size_t g = 0; g < GROUP; g++)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `g` is a name.
+#define FOR_GROUP(g) UNROLLED for (size_t g = 0; g < GROUP; g++)
 
-/* The prior covariance of a group of rows with `point`. Rows past `last` repeat that one. */
-VECTOR_INLINE void prior_covariance(const abot_posterior *p, const double *point, size_t first,
-                                    size_t last, vdouble covariance[GROUP]) {
-    FOR_GROUP(g) {
-        vdouble squared = {0};
-        for (size_t d = 0; d < p->dimensions; d++) {
-            vdouble descriptor;
-            _Pragma("GCC unroll 8") for (size_t lane = 0; lane < DOUBLE_LANES; lane++) {
-                size_t row = first + g * DOUBLE_LANES + lane;
-                descriptor[lane] = p->descriptors[(row < last ? row : last) * p->dimensions + d];
+/* From `point`, in length scales, for a group of rows that begin `stride` numbers apart. */
+VECTOR_INLINE void squared_distances(const abot_posterior *p, const double *point,
+                                     const double *rows, size_t stride, vdouble squared[GROUP]) {
+    FOR_GROUP(g) squared[g] = (vdouble){0};
+    for (size_t d = 0; d < p->dimensions; d++) {
+        FOR_GROUP(g) {
+            vdouble descriptor = {0};
+            UNROLLED for (size_t lane = 0; lane < DOUBLE_LANES; lane++) {
+                descriptor[lane] = rows[(g * DOUBLE_LANES + lane) * stride + d];
             }
             vdouble distance = (descriptor - point[d]) * p->inverse_lengths[d];
-            squared += distance * distance;
+            squared[g] += distance * distance;
         }
-        covariance[g] = vdouble_matern52(squared);
+    }
+}
+
+/* The squared distance of every row from one. The descriptors are read where they lie, since a copy
+ * may not fit on a small robot. */
+VECTOR_INLINE void measure_from(const abot_posterior *p, size_t row, double *out) {
+    const size_t width = p->dimensions;
+    const double *point = p->descriptors + row * width;
+    vdouble squared[GROUP];
+    size_t first = 0;
+    for (; first + GROUP_ROWS <= p->rows; first += GROUP_ROWS) {
+        squared_distances(p, point, p->descriptors + first * width, width, squared);
+        FOR_GROUP(g) vdouble_store(out + first + g * DOUBLE_LANES, squared[g]);
+    }
+    for (; first < p->padded_rows; first++) {
+        squared_distances(p, point, first < p->rows ? p->descriptors + first * width : point, 0,
+                          squared);
+        out[first] = squared[0][0];
     }
 }
 
 static void observe(abot_posterior *posterior, uint32_t row, double score) {
     const abot_posterior p = *posterior; /* a copy, which the stores below cannot alias */
-    const double *point = p.descriptors + (size_t)row * p.dimensions;
     const size_t stride = p.padded_rows;
     double *new_basis = p.basis + p.observations * stride;
+    measure_from(&p, row, new_basis);
     for (size_t j = 0; j < p.observations; j++)
         p.scratch[j] = p.basis[j * stride + row];
     const double inverse_sd = 1 / sqrt(p.variances[row] + p.noise);
     const double surprise = (score - p.means[row]) * inverse_sd;
 
+    /* The basis streams in from memory while the exponentials are worked out. */
     for (size_t first = 0; first < p.rows; first += GROUP_ROWS) {
         vdouble covariance[GROUP];
-        prior_covariance(&p, point, first, p.rows - 1, covariance);
+        FOR_GROUP(g)
+        covariance[g] = vdouble_matern52(vdouble_load(new_basis + first + g * DOUBLE_LANES));
         for (size_t j = 0; j < p.observations; j++) {
             const double *basis = p.basis + j * stride + first;
             FOR_GROUP(g) covariance[g] -= p.scratch[j] * vdouble_load(basis + g * DOUBLE_LANES);
