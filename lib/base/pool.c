@@ -2,6 +2,7 @@
 #include "base/error.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -39,19 +40,39 @@ static void work(job *shared, uint32_t worker) {
         shared->task(shared->context, index, worker);
 }
 
+/* Waking a sleeping thread can take longer than the gap between two jobs, so a thread that has just
+ * begun to wait stays awake for a moment. Like any wait, this may return with nothing changed. */
+static void await(abot_pool *pool, pthread_cond_t *news, unsigned *waits) {
+    enum {
+        WAITS_AWAKE = 64,
+        YIELDS = 8
+    };
+    if (*waits == WAITS_AWAKE) {
+        pthread_cond_wait(news, &pool->lock);
+        return;
+    }
+    ++*waits;
+    pthread_mutex_unlock(&pool->lock);
+    for (int i = 0; i < YIELDS; i++)
+        sched_yield();
+    pthread_mutex_lock(&pool->lock);
+}
+
 static void *help(void *argument) {
     helper *self = argument;
     abot_pool *pool = self->pool;
     uint64_t jobs_seen = 0;
+    unsigned waits = 0;
 
     pthread_mutex_lock(&pool->lock);
     while (!pool->closing) {
         job *shared = pool->open_job;
         if (!shared || jobs_seen == pool->jobs_posted) {
-            pthread_cond_wait(&pool->posted, &pool->lock);
+            await(pool, &pool->posted, &waits);
             continue;
         }
         jobs_seen = pool->jobs_posted;
+        waits = 0;
         pool->helpers_working++;
         pthread_mutex_unlock(&pool->lock);
         work(shared, self->worker);
@@ -144,8 +165,8 @@ static bool post(abot_pool *pool, job *shared) {
 static void wait_for_helpers(abot_pool *pool) {
     pthread_mutex_lock(&pool->lock);
     pool->open_job = NULL;
-    while (pool->helpers_working)
-        pthread_cond_wait(&pool->finished, &pool->lock);
+    for (unsigned waits = 0; pool->helpers_working;)
+        await(pool, &pool->finished, &waits);
     pool->busy = false;
     pthread_mutex_unlock(&pool->lock);
 }

@@ -25,6 +25,10 @@ struct abot_elites {
     bool batch_is_pending;
 };
 
+/* The two halves of an ask. Threads may fill different rows at the same time. */
+abot_batch abot_elites_next_batch(const abot_elites *elites);
+void abot_elites_fill_batch(const abot_elites *elites, size_t first_row, size_t rows);
+
 /* Checks rows of parameters that come from outside against the bounds. */
 abot_status abot_elites_check_parameters(const abot_space *space, const char *subject,
                                          const double *parameters, size_t rows, abot_error *error);

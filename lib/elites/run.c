@@ -1,4 +1,4 @@
-/* The loop over ask and tell, with each batch evaluated on a pool. */
+/* The loop over ask and tell, with each batch both made and evaluated on a pool. */
 #include "elites/elites.h"
 
 #include <stdatomic.h>
@@ -14,6 +14,7 @@ void abot_elites_run_options_init(abot_elites_run_options *options, size_t size)
 
 typedef struct run {
     abot_elites_run_options options;
+    const abot_elites *elites;
     abot_batch batch;
     double *scores, *descriptors;
     atomic_bool cancelled;
@@ -21,13 +22,16 @@ typedef struct run {
 
 static void evaluate_part(void *context, size_t index, uint32_t worker) {
     run *r = context;
-    if (r->cancelled)
-        return;
     size_t start = index * r->options.part_size, left = r->batch.count - start;
     abot_batch part = r->batch;
     part.count = left < r->options.part_size ? (uint32_t)left : r->options.part_size;
     part.first += start;
     part.parameters += start * part.parameter_count;
+
+    if (!r->elites->batch_is_pending)
+        abot_elites_fill_batch(r->elites, start, part.count);
+    if (r->cancelled)
+        return;
 
     double *scores = r->scores + start;
     double *descriptors = r->descriptors + start * part.descriptor_count;
@@ -42,9 +46,10 @@ static void evaluate_part(void *context, size_t index, uint32_t worker) {
 static abot_status run_batches(abot_elites *elites, run *r, abot_error *error) {
     const abot_elites_run_options *options = &r->options;
     while (elites->evaluations < options->evaluations) {
-        ABOT_TRY(abot_elites_ask(elites, &r->batch, error));
+        r->batch = abot_elites_next_batch(elites);
         size_t parts = (r->batch.count - 1) / options->part_size + 1;
         abot_pool_run(options->pool, parts, evaluate_part, r);
+        elites->batch_is_pending = true;
         if (!r->cancelled)
             ABOT_TRY(abot_elites_tell(elites, r->batch.first, r->scores, r->descriptors,
                                       r->batch.count, error));
@@ -57,7 +62,7 @@ static abot_status run_batches(abot_elites *elites, run *r, abot_error *error) {
 abot_status abot_elites_run(abot_elites *elites, const abot_elites_run_options *options,
                             abot_error *error) {
     ABOT_REQUIRE(elites, error);
-    run r = {.options = defaults, .batch.struct_size = sizeof r.batch};
+    run r = {.options = defaults, .elites = elites};
     ABOT_TRY(abot_sized_read("options", options, OLDEST_RUN_OPTIONS, &r.options, sizeof r.options,
                              error));
     ABOT_REQUIRE(options->evaluate, error);

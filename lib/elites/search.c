@@ -35,22 +35,32 @@ static void emit(const abot_elites *elites, const abot_emitter *emitter, uint64_
     }
 }
 
+void abot_elites_fill_batch(const abot_elites *elites, size_t first_row, size_t rows) {
+    const abot_emitter *emitter = elites->emitters;
+    size_t emitter_end = emitter->batch_size;
+    for (size_t row = first_row; row < first_row + rows; row++) {
+        while (row >= emitter_end)
+            emitter_end += (++emitter)->batch_size;
+        emit(elites, emitter, elites->evaluations + row,
+             elites->batch + row * elites->space.parameter_count);
+    }
+}
+
+abot_batch abot_elites_next_batch(const abot_elites *elites) {
+    return (abot_batch){.struct_size = sizeof(abot_batch),
+                        .count = elites->batch_size,
+                        .parameter_count = elites->space.parameter_count,
+                        .descriptor_count = elites->space.descriptor_count,
+                        .first = elites->evaluations,
+                        .parameters = elites->batch};
+}
+
 abot_status abot_elites_ask(abot_elites *elites, abot_batch *batch, abot_error *error) {
     ABOT_REQUIRE(elites, error);
-    abot_batch next = {.count = elites->batch_size,
-                       .parameter_count = elites->space.parameter_count,
-                       .descriptor_count = elites->space.descriptor_count,
-                       .first = elites->evaluations,
-                       .parameters = elites->batch};
+    abot_batch next = abot_elites_next_batch(elites);
     ABOT_TRY(abot_sized_write("batch", batch, OLDEST_BATCH, &next, sizeof next, error));
-    if (elites->batch_is_pending)
-        return ABOT_OK;
-
-    size_t row = 0;
-    for (uint32_t e = 0; e < elites->emitter_count; e++)
-        for (uint32_t i = 0; i < elites->emitters[e].batch_size; i++, row++)
-            emit(elites, &elites->emitters[e], next.first + row,
-                 elites->batch + row * elites->space.parameter_count);
+    if (!elites->batch_is_pending)
+        abot_elites_fill_batch(elites, 0, next.count);
     elites->batch_is_pending = true;
     return ABOT_OK;
 }

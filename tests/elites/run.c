@@ -100,6 +100,30 @@ TEST(a_cancelled_run_resumes_exactly_from_its_file) {
     }
 }
 
+TEST(a_run_is_the_same_as_asking_and_telling) {
+    plan p = simple_plan(7);
+    abot_emitter emitters[] = {p.emitter, p.emitter, p.emitter};
+    emitters[1].kind = ABOT_EMITTER_DISCRETE;
+    emitters[1].batch_size = 1;
+    emitters[2].kind = ABOT_EMITTER_POLYNOMIAL;
+    p.options.emitters = emitters;
+    p.options.emitter_count = 3;
+    p.options.emitter_stride = sizeof *emitters;
+    abot_elites *looped = create(p), *by_hand = create(p);
+    assert_ok(run(looped, 300, 2, &(script){0}));
+    while (stats_of(by_hand).evaluations < 300) {
+        double scores[15], descriptors[15] = {0};
+        for (size_t i = 0; i < 15; i++)
+            scores[i] = NAN;
+        abot_batch batch = ask(by_hand);
+        evaluate(&(script){0}, &batch, 0, scores, descriptors);
+        tell(by_hand, scores, descriptors);
+    }
+    assert_same_bytes(save_elites(looped), save_elites(by_hand));
+    abot_elites_destroy(looped);
+    abot_elites_destroy(by_hand);
+}
+
 TEST(a_run_needs_an_evaluator_and_a_budget) {
     plan p = simple_plan(1);
     abot_elites *elites;
@@ -112,6 +136,7 @@ TEST(a_run_needs_an_evaluator_and_a_budget) {
     abot_elites_destroy(elites);
 }
 
-RUN_TESTS(T(a_run_finds_the_best_of_every_cell), T(the_seed_decides_the_map_and_the_threads_do_not),
+RUN_TESTS(T(a_run_is_the_same_as_asking_and_telling), T(a_run_finds_the_best_of_every_cell),
+          T(the_seed_decides_the_map_and_the_threads_do_not),
           T(a_cancelled_run_resumes_exactly_from_its_file),
           T(a_run_needs_an_evaluator_and_a_budget))
