@@ -4,6 +4,8 @@
 #include "common/program.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -49,7 +51,7 @@ static int report(void *context, const abot_elites *elites) {
     return 0;
 }
 
-static abot_elites *create_search(uint64_t seed, uint32_t tournament) {
+static abot_elites *create_search(uint64_t seed, bool tournaments) {
     static const char *const duty_names[LEGS] = {"duty_0", "duty_1", "duty_2",
                                                  "duty_3", "duty_4", "duty_5"};
     double zeros[PARAMETERS] = {0}, ones[PARAMETERS], lower[LEGS], upper[LEGS];
@@ -83,7 +85,7 @@ static abot_elites *create_search(uint64_t seed, uint32_t tournament) {
         emitters[i].rate = 0.05;
         emitters[i].batch_size = BATCH / 2;
     }
-    emitters[1].tournament = tournament;
+    emitters[1].tournament = tournaments ? 8 : 1;
 
     abot_elites_options options;
     abot_elites_options_init(&options, sizeof options);
@@ -98,6 +100,52 @@ static abot_elites *create_search(uint64_t seed, uint32_t tournament) {
     return elites;
 }
 
+/* Leg i becomes leg 5 - i. The swing joints all turn the same way, so that wave is inverted. */
+static void mirror_gait(const double *gait, double *image) {
+    for (size_t leg = 0; leg < LEGS; leg++) {
+        double *other = memcpy(image + 6 * (LEGS - 1 - leg), gait + 6 * leg, 6 * sizeof *gait);
+        long phase = lround(20 * other[1]), duty = lround(20 * other[2]);
+        other[1] = (double)((phase - duty + 20) % 20) / 20;
+        other[2] = (double)(20 - duty) / 20;
+    }
+}
+
+/* A search tends to find a good family of gaits in one handedness only, which serves for the loss
+ * of a left leg or a right one. The robot is symmetric, so the other family costs next to nothing.
+ */
+static void add_mirror_images(abot_elites *elites, const abot_hexapod *simulator) {
+    abot_map *map, *images;
+    abot_space space = {.struct_size = sizeof space};
+    abot_rows rows = {.struct_size = sizeof rows};
+    abot_error error;
+    check(abot_elites_to_map(elites, &map, &error), &error);
+    check(abot_map_get_space(map, &space, &error), &error);
+    check(abot_map_get_rows(map, &rows, &error), &error);
+
+    double *gaits = allocate(rows.count, PARAMETERS * sizeof *gaits);
+    double *duties = allocate(rows.count, LEGS * sizeof *duties);
+    double *scores = allocate(rows.count, sizeof *scores);
+    size_t kept = 0;
+    for (size_t row = 0; row < rows.count; row++) {
+        abot_walk walk;
+        double *image = gaits + kept * PARAMETERS;
+        mirror_gait(rows.parameters + row * PARAMETERS, image);
+        check(abot_hexapod_walk(simulator, image, 1, &walk, sizeof walk, &error), &error);
+        memcpy(duties + kept * LEGS, walk.duty, sizeof walk.duty);
+        scores[kept] = walk.distance;
+        kept += !walk.fell;
+    }
+
+    rows = (abot_rows){sizeof rows, (uint32_t)kept, gaits, duties, scores};
+    check(abot_map_view(&space, &rows, &images, &error), &error);
+    check(abot_elites_add(elites, images, &error), &error);
+    abot_map_destroy(images);
+    abot_map_destroy(map);
+    free(gaits);
+    free(duties);
+    free(scores);
+}
+
 abot_map *build_gait_map(gait_search search) {
     mapping m = {.search = search, .batches = (search.evaluations + BATCH - 1) / BATCH};
     abot_elites_run_options run;
@@ -109,10 +157,12 @@ abot_map *build_gait_map(gait_search search) {
     run.context = &m;
     run.pool = search.pool;
 
-    abot_elites *elites = create_search(search.seed, search.tournament);
+    abot_elites *elites = create_search(search.seed, search.tournaments);
     abot_map *map;
     abot_error error;
     check(abot_elites_run(elites, &run, &error), &error);
+    if (search.mirrors)
+        add_mirror_images(elites, search.simulator);
     check(abot_elites_to_map(elites, &map, &error), &error);
     abot_elites_destroy(elites);
     return map;

@@ -5,18 +5,18 @@
 #include <adaptbot/adaptbot.h>
 #include <adaptbot/sim/hexapod.h>
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #define GAIT_MAP_LOG_HEADER "evaluations,elites,coverage,mean_score,best_score,qd_score"
 #define GAIT_MAP_LAYOUTS "snapshot (default), nature, sferes2, pymap-elites or pyite"
 
-/* Half the parents win a tournament of this size. With 1, the search is the paper's. */
-#define GAIT_MAP_TOURNAMENT 8
-
+/* With neither of its two extras, the search is the paper's. */
 typedef struct gait_search {
     const abot_hexapod *simulator;
     uint64_t evaluations, seed;
-    uint32_t tournament;
+    bool tournaments; /* half of the parents are the best of eight elites */
+    bool mirrors;     /* at the end, each elite's mirror image is walked and offered too */
     abot_pool *pool;
     FILE *log; /* gets about a hundred rows of progress, unless it is NULL */
 } gait_search;

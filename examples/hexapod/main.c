@@ -12,19 +12,18 @@
 static const char *const damage_sets[] = {"lost", "two-lost", NULL};
 
 typedef struct request {
-    uint64_t evaluations, tournament; /* 0: not given */
+    uint64_t evaluations; /* 0: not given */
     const char *map, *layout, *save_map, *damage, *damages;
     double slope;
-    bool study, map_only;
+    bool paper_search, study, map_only;
 } request;
 
 static common_flags read_request(int argc, char **argv, request *r) {
     const flag flags[] = {
         {"evaluations", "N", "gaits to simulate for the map (default 2e6; the paper's is 4e7)",
          .count = &r->evaluations, .least = 1, .most = 1e12},
-        {"tournament", "N",
-         "elites that compete to be half of the parents (default 8; the paper's is 1)",
-         .count = &r->tournament, .least = 1, .most = 1000},
+        {"paper-search", NULL, "build it as the paper does, with no tournaments or mirror images",
+         .is_set = &r->paper_search},
         {"map", "FILE", "read the map instead of building it", .text = &r->map},
         {"layout", "NAME", "of --map: " GAIT_MAP_LAYOUTS, .text = &r->layout},
         {"save-map", "FILE", "save the map as a snapshot", .text = &r->save_map},
@@ -41,8 +40,8 @@ static common_flags read_request(int argc, char **argv, request *r) {
                                       "Builds a map of gaits in a fast simulator, damages a "
                                       "hexapod, and finds a gait that works.",
                                       flags, COUNT_OF(flags));
-    if (r->map && (r->evaluations || r->tournament))
-        fail("--map reads a map, but --evaluations and --tournament are for building one");
+    if (r->map && (r->evaluations || r->paper_search))
+        fail("--map reads a map, but --evaluations and --paper-search are for building one");
     if (r->layout && !r->map)
         fail("--layout describes the file given to --map");
     if (r->damages && !r->study)
@@ -65,13 +64,13 @@ static abot_map *build_map(const experiment *e, const request *r) {
     check(abot_hexapod_create(NULL, &simulator, &error), &error);
     FILE *log = open_results(e->flags.out, "mapping.csv", GAIT_MAP_LOG_HEADER);
     double start = seconds_now();
-    abot_map *map = build_gait_map(
-        (gait_search){.simulator = simulator,
-                      .evaluations = evaluations,
-                      .seed = e->flags.seed,
-                      .tournament = r->tournament ? (uint32_t)r->tournament : GAIT_MAP_TOURNAMENT,
-                      .pool = e->pool,
-                      .log = log});
+    abot_map *map = build_gait_map((gait_search){.simulator = simulator,
+                                                 .evaluations = evaluations,
+                                                 .seed = e->flags.seed,
+                                                 .tournaments = !r->paper_search,
+                                                 .mirrors = !r->paper_search,
+                                                 .pool = e->pool,
+                                                 .log = log});
     printf("That took %.1f s.\n", seconds_now() - start);
     close_results(log);
     abot_hexapod_destroy(simulator);

@@ -56,8 +56,11 @@ static double time_mapping(uint32_t threads) {
     abot_pool *pool;
     check(abot_pool_create(threads, &pool, &error), &error);
     double start = seconds_now();
-    abot_map *map =
-        build_gait_map((gait_search){simulator, evaluations, 1, GAIT_MAP_TOURNAMENT, pool});
+    abot_map *map = build_gait_map((gait_search){.simulator = simulator,
+                                                 .evaluations = evaluations,
+                                                 .seed = 1,
+                                                 .tournaments = true,
+                                                 .pool = pool});
     double seconds = seconds_now() - start;
 
     abot_rows rows = rows_of(map);

@@ -12,6 +12,10 @@ holds "$(summary results/read tripod speed)" '<' "$(summary results/read intact_
 holds "$(summary results/read recovery speed)" '>' 0
 holds "$(summary results/read recovery trials)" == "$(($(wc -l <results/read/trials.csv) - 1))"
 "$hexapod" --map one.map --damage Stuck:0,shortened:4 --slope 5 | grep 'Stopped after'
+"$hexapod" --evaluations 800 --map-only --out mirrored
+"$hexapod" --evaluations 800 --map-only --out plain --paper-search
+holds "$(summary mirrored map elites)" '>' "$(summary plain map elites)"
+holds "$(summary mirrored map best_speed) - $(summary plain map best_speed)" '<' 0.005
 "$hexapod" --help | grep -e --save-map
 
 refused() {

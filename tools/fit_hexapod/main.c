@@ -111,7 +111,7 @@ static void fit(evidence *e, uint64_t rounds, uint64_t evaluations, size_t gaits
         gait_search search = {.simulator = e->simulator,
                               .evaluations = evaluations,
                               .seed = abot_random_bits(&e->random),
-                              .tournament = GAIT_MAP_TOURNAMENT,
+                              .tournaments = true,
                               .pool = e->pool};
         sample_elites(e, build_gait_map(search), gaits);
         calm_some(e);
