@@ -36,24 +36,21 @@ static void write_leg(FILE *xml, int leg, abot_leg_state state) {
     double share = state == ABOT_LEG_SHORTENED ? 0.5 : state == ABOT_LEG_REPAIRED ? 0.85 : 1;
     double bend = state == ABOT_LEG_REPAIRED ? 20 * M_PI / 180 : 0;
     double shin = share * 0.145 - 0.025;
-    /* A lost leg keeps its place in the numbering, with next to no mass and no contact. */
-    double mass = state == ABOT_LEG_LOST ? 1e-4 : 1;
 
     /* In its own frame, every leg points along y. */
     fprintf(xml,
             "<body pos='%g %g 0' euler='0 0 %g' childclass='%s'>"
             " <joint name='%d' axis='0 0 -1'/>"
-            " <geom fromto='0 0 0 0 0.06 0' size='0.02' mass='%g'/>"
+            " <geom fromto='0 0 0 0 0.06 0' size='0.02' mass='0.02'/>"
             " <body pos='0 0.06 0'>"
             "  <joint name='%d' axis='-1 0 0'/>"
-            "  <geom fromto='0 0 0 0 0.085 0' size='0.02' mass='%g'/>"
+            "  <geom fromto='0 0 0 0 0.085 0' size='0.02' mass='0.18'/>"
             "  <body pos='0 0.085 0'>"
             "   <joint name='%d' axis='-1 0 0'/>"
             "   <geom fromto='0 0 0 0 %.9f %.9f' size='0.025' mass='%g'/>"
             "</body></body></body>\n",
-            hip_x[leg], hip_y[leg], -degrees[leg], class_of(state), 3 * leg, mass * 0.02,
-            3 * leg + 1, mass * 0.18, 3 * leg + 2, -shin * sin(bend), -shin * cos(bend),
-            mass * share * 0.06);
+            hip_x[leg], hip_y[leg], -degrees[leg], class_of(state), 3 * leg, 3 * leg + 1,
+            3 * leg + 2, -shin * sin(bend), -shin * cos(bend), share * 0.06);
 }
 
 static void write_model(FILE *xml, const abot_hexapod_options *options) {

@@ -39,7 +39,7 @@ static hexapod_leg build_leg(size_t index, abot_leg_state state) {
     double share = state == ABOT_LEG_SHORTENED ? 0.5 : state == ABOT_LEG_REPAIRED ? 0.85 : 1;
     double bend = state == ABOT_LEG_REPAIRED ? 20 * M_PI / 180 : 0;
     double length = share * SHIN_LENGTH - FOOT_RADIUS;
-    bool moves = state != ABOT_LEG_LOST && state != ABOT_LEG_STUCK && state != ABOT_LEG_UNPOWERED;
+    bool moves = state != ABOT_LEG_STUCK && state != ABOT_LEG_UNPOWERED;
     hexapod_leg leg = {.hip_x = hip_x[index],
                        .hip_y = hip_y[index],
                        .out_x = (float)sin(angle),
@@ -59,28 +59,17 @@ static hexapod_leg build_leg(size_t index, abot_leg_state state) {
 }
 
 /* Each leg counts as a point mass; a shorter shin weighs too little less to matter. */
-static hexapod_body build_body(const hexapod_leg *legs, const int32_t *states) {
+static hexapod_body build_body(const hexapod_leg *legs) {
     const float leg_mass = 0.26f, leg_out = 0.107f, leg_up = -0.014f, box_mass = 1.6f;
-    const float box_inertia[3] = {0.0079f, 0.0055f, 0.013f};
-    float mass = box_mass, moment[3] = {0}, inertia[3] = {0}, intact_inertia[3] = {0};
+    hexapod_body body = {.mass = box_mass};
     for (size_t i = 0; i < ABOT_HEXAPOD_LEGS; i++) {
-        float x = legs[i].hip_x + leg_out * legs[i].out_x,
-              y = legs[i].hip_y + leg_out * legs[i].out_y;
-        float place[3] = {x, y, leg_up}, square[3] = {y * y, x * x, x * x + y * y};
-        float present = states[i] == ABOT_LEG_LOST ? 0 : leg_mass;
-        mass += present;
-        for (size_t axis = 0; axis < 3; axis++) {
-            moment[axis] += present * place[axis];
-            inertia[axis] += present * square[axis];
-            intact_inertia[axis] += leg_mass * square[axis];
-        }
+        body.mass += leg_mass;
+        body.centre[0] += leg_mass * (legs[i].hip_x + leg_out * legs[i].out_x);
+        body.centre[1] += leg_mass * (legs[i].hip_y + leg_out * legs[i].out_y);
+        body.centre[2] += leg_mass * leg_up;
     }
-    hexapod_body body = {.mass = mass};
-    for (size_t axis = 0; axis < 3; axis++) {
-        body.centre[axis] = moment[axis] / mass;
-        body.inertia_share[axis] =
-            (box_inertia[axis] + inertia[axis]) / (box_inertia[axis] + intact_inertia[axis]);
-    }
+    for (size_t axis = 0; axis < 3; axis++)
+        body.centre[axis] /= body.mass;
     return body;
 }
 
@@ -101,7 +90,7 @@ abot_status abot_hexapod_create(const abot_hexapod_options *options, abot_hexapo
     made->constants = fitted;
     for (size_t i = 0; i < ABOT_HEXAPOD_LEGS; i++)
         made->legs[i] = build_leg(i, (abot_leg_state)chosen.legs[i]);
-    made->body = build_body(made->legs, chosen.legs);
+    made->body = build_body(made->legs);
     made->gravity_y = (float)(-9.81 * sin(chosen.slope));
     made->gravity_z = (float)(-9.81 * cos(chosen.slope));
     made->steps = (uint32_t)lround(chosen.duration * ABOT_HEXAPOD_SAMPLES);

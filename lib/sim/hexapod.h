@@ -17,7 +17,7 @@
  * chatter: that mimics full physics a little better, but makes walks hang on rounding.
  */
 #define HEXAPOD_CONSTANTS(X)                                                                       \
-    X(roll_inertia, 0.03, 0.08)         /* kg m^2, of the whole intact robot */                    \
+    X(roll_inertia, 0.03, 0.08)         /* kg m^2, of the whole robot */                           \
     X(pitch_inertia, 0.05, 0.12)        /* likewise */                                             \
     X(yaw_inertia, 0.06, 0.13)          /* likewise */                                             \
     X(swung_mass, 0.05, 0.35)           /* kg that seem to move with a foot along the ground */    \
@@ -58,8 +58,7 @@ typedef struct hexapod_leg {
 /* With the legs at rest. */
 typedef struct hexapod_body {
     float mass;
-    float centre[3];        /* of mass */
-    float inertia_share[3]; /* of the intact robot's */
+    float centre[3]; /* of mass */
 } hexapod_body;
 
 typedef struct hexapod_kernel {

@@ -76,9 +76,7 @@ static void build_model(const abot_hexapod *hexapod, model *m) {
     m->gravity_y = hexapod->gravity_y;
     m->gravity_z = hexapod->gravity_z;
     m->inverse_mass = 1 / body->mass;
-    m->inverse_inertia = vec3_all(1 / (c->roll_inertia * body->inertia_share[0]),
-                                  1 / (c->pitch_inertia * body->inertia_share[1]),
-                                  1 / (c->yaw_inertia * body->inertia_share[2]));
+    m->inverse_inertia = vec3_all(1 / c->roll_inertia, 1 / c->pitch_inertia, 1 / c->yaw_inertia);
     m->foot_share = vec3_all(c->swung_mass / body->mass, c->swung_mass / body->mass,
                              c->lifted_mass / body->mass);
     m->centre_base = vec3_all(body->centre[0], body->centre[1], body->centre[2]);

@@ -26,7 +26,7 @@ typedef struct abot_hexapod abot_hexapod;
 /** What has happened to a leg. */
 typedef enum abot_leg_state {
     ABOT_LEG_INTACT = 0,    /**< Nothing. */
-    ABOT_LEG_LOST = 1,      /**< It cannot touch the ground. */
+    ABOT_LEG_LOST = 1,      /**< It cannot touch the ground, but keeps its mass. */
     ABOT_LEG_SHORTENED = 2, /**< Its last segment has half its length. */
     ABOT_LEG_UNPOWERED = 3, /**< It hangs limp, and drags. */
     ABOT_LEG_STUCK = 4,     /**< It holds its rest angles. */
