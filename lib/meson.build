@@ -14,6 +14,7 @@ hosted_sources = files(
   'map/file.c', 'map/heap.c', 'map/load.c', 'map/table.c', 'map/text.c',
   'recovery/file.c', 'recovery/heap.c',
 )
+subdir('sim')
 
 parts = {
   'adaptbot': {
@@ -23,8 +24,8 @@ parts = {
   },
   'adaptbot-sim': {
     'description': 'Fast robot simulators for libadaptbot',
-    'sources': files('sim/hexapod.c', 'sim/hexapod_gait.c'),
-    'kernels': files('sim/hexapod_kernel.c'),
+    'sources': sim_sources,
+    'kernels': sim_kernels,
   },
 }
 

@@ -26,13 +26,13 @@ support = static_library('test-support', 'support/samples.c', 'support/support.c
   dependencies: cmocka,
 )
 
+subdir('sim')
 foreach name : [
   'base/allocations', 'base/errors', 'base/files', 'base/pool', 'base/random', 'base/snapshots',
   'elites/archive', 'elites/emitters', 'elites/run',
   'map/arrays', 'map/text',
   'recovery/model', 'recovery/resume', 'recovery/trials',
-  'sim/hexapod',
-]
+] + sim_tests
   # Tests use the shared libraries, as programs do. Only a static link can watch allocations.
   linking = {'link_with': [support, libraries['adaptbot-sim'], libraries['adaptbot']]}
   if name == 'base/allocations'
@@ -54,37 +54,5 @@ foreach name : [
   test(name, program, env: test_environment, depends: comma_locale, timeout: 300)
 endforeach
 
-scripts = {}
-if get_option('b_sanitize') == 'none'
-  foreach name, folder : {'adaptbot': 'adaptbot', 'adaptbot-sim': 'adaptbot/sim'}
-    test('project/exports of ' + name, find_program('project/exports.sh'),
-      args: [
-        libraries[name].get_shared_lib().full_path(),
-        meson.project_source_root() / 'lib' / name + '.map',
-        meson.project_source_root() / 'include' / folder,
-      ],
-    )
-  endforeach
-  scripts += {'install': [meson.project_build_root(), meson.project_source_root()]}
-endif
-if get_option('examples')
-  scripts += {'hexapod': [hexapod_example.full_path()]}
-  if mujoco.found()
-    scripts += {
-      'study': [hexapod_example.full_path()],
-      'fidelity': [
-        hexapod_example.full_path(),
-        fit_hexapod.full_path(),
-        meson.project_source_root() / 'lib/sim/hexapod_fitted.h',
-      ],
-    }
-  endif
-endif
-foreach name, args : scripts
-  test('project/' + name, find_program('project' / name + '.sh'),
-    args: args,
-    env: test_environment,
-    suite: name == 'study' ? 'slow' : [],
-    timeout: 900,
-  )
-endforeach
+subdir('project')
+subdir('python')

@@ -1,1 +1,4 @@
-executable('ours', 'ours.c', dependencies: example_common)
+# Each C file here but the harness is a program.
+foreach name : ['recovery']
+  executable(name, name + '.c', 'harness.c', dependencies: example_common)
+endforeach

@@ -1,4 +1,4 @@
-"""The same work as ours.c does, in the Python libraries that people use for it today."""
+"""The same work as recovery.c does, in the Python libraries that people use for it today."""
 
 import statistics
 import time
@@ -6,18 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-
-Array = NDArray[np.float64]
+from harness import Array, Timed
 
 LENGTH_SCALE, KAPPA, NOISE, TRIALS = 0.4, 0.05, 0.001, 20
-
-
-class Timed(NamedTuple):
-    """The seconds that one unit of work took, and what it gave."""
-
-    seconds: float
-    answer: Array
 
 
 class Map(NamedTuple):

@@ -1,8 +1,6 @@
-/*
- * The C side of each benchmark. compare.py runs it with a case, an instruction set and a folder
- * for exchanging arrays of doubles. It prints the seconds that one unit of work took.
- */
-#include "common/flags.h"
+/* Our side of the benchmarks in recovery_cases.py. */
+#include "harness.h"
+
 #include "common/gait_map.h"
 #include "common/program.h"
 #include "common/results.h"
@@ -11,23 +9,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static abot_error error;
-static int32_t isa;
-
-static void write_numbers(const char *path, const double *numbers, size_t count) {
-    FILE *file = fopen(path, "wb");
-    if (!file || fwrite(numbers, sizeof *numbers, count, file) != count || fclose(file) != 0)
-        fail("cannot write %s", path);
-}
-
-static void read_numbers(const char *path, double *numbers, size_t count) {
-    FILE *file = fopen(path, "rb");
-    if (!file || fread(numbers, sizeof *numbers, count, file) != count)
-        fail("cannot read %s", path);
-    fclose(file);
-}
 
 static abot_rows rows_of(const abot_map *map) {
     abot_rows rows = {.struct_size = sizeof rows};
@@ -234,16 +217,5 @@ int main(int argc, char **argv) {
     static double (*const cases[])(void) = {time_one_thread,   time_two_threads, time_fast_gaits,
                                             time_mujoco_gaits, time_reading,     time_recovery,
                                             time_sphere};
-    static const char *const isas[] = {"auto", "baseline", "avx2", "avx512", NULL};
-    if (argc != 4) {
-        /* With no case, list the instruction sets that this processor has, the best last. */
-        for (abot_isa each = ABOT_ISA_BASELINE; each <= abot_isa_best(); each++)
-            puts(abot_isa_name(each));
-        return 0;
-    }
-    isa = parse_choice("the instruction set", argv[2], isas);
-    if (chdir(argv[3]) != 0)
-        fail("cannot enter %s", argv[3]);
-    printf("%.6e\n", cases[parse_choice("the case", argv[1], names)]());
-    return 0;
+    return run_benchmark(argc, argv, names, cases);
 }

@@ -1,0 +1,34 @@
+scripts = {}
+if get_option('b_sanitize') == 'none'
+  foreach name, folder : {'adaptbot': 'adaptbot', 'adaptbot-sim': 'adaptbot/sim'}
+    test('project/exports of ' + name, find_program('exports.sh'),
+      args: [
+        libraries[name].get_shared_lib().full_path(),
+        meson.project_source_root() / 'lib' / name + '.map',
+        meson.project_source_root() / 'include' / folder,
+      ],
+    )
+  endforeach
+  scripts += {'install': [meson.project_build_root(), meson.project_source_root()]}
+endif
+if get_option('examples')
+  scripts += {'hexapod': [hexapod_example.full_path()]}
+  if mujoco.found()
+    scripts += {
+      'study': [hexapod_example.full_path()],
+      'fidelity': [
+        hexapod_example.full_path(),
+        fit_hexapod.full_path(),
+        meson.project_source_root() / 'lib/sim/hexapod_fitted.h',
+      ],
+    }
+  endif
+endif
+foreach name, args : scripts
+  test('project/' + name, find_program(name + '.sh'),
+    args: args,
+    env: test_environment,
+    suite: name == 'study' ? 'slow' : [],
+    timeout: 900,
+  )
+endforeach
