@@ -6,8 +6,10 @@
 #define ADAPTBOT_ADAPTBOT_H
 
 #include <adaptbot/base.h>
+#include <adaptbot/coupling.h>
 #include <adaptbot/elites.h>
 #include <adaptbot/map.h>
+#include <adaptbot/rbn.h>
 #include <adaptbot/recovery.h>
 
 #endif
