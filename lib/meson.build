@@ -3,15 +3,20 @@ private_include = include_directories('.')
 # Each module lists what needs only libm, then what needs a heap, files or threads.
 core_sources = files(
   'base/checksum.c', 'base/isa.c', 'base/random.c', 'base/snapshot.c', 'base/status.c',
+  'coupling/adapt.c', 'coupling/setup.c', 'coupling/snapshot.c', 'coupling/tick.c',
   'map/map.c', 'map/save.c',
+  'rbn/drive.c', 'rbn/network.c', 'rbn/program.c', 'rbn/random.c', 'rbn/seating.c',
+  'rbn/sensitivity.c', 'rbn/state.c', 'rbn/step.c', 'rbn/tables.c',
   'recovery/calibrate.c', 'recovery/report.c', 'recovery/search.c', 'recovery/setup.c',
   'recovery/snapshot.c',
 )
 hosted_sources = files(
   'base/error_format.c', 'base/file.c', 'base/pool.c', 'base/snapshot_file.c',
+  'coupling/file.c', 'coupling/heap.c',
   'elites/archive.c', 'elites/emitter.c', 'elites/run.c', 'elites/search.c', 'elites/setup.c',
   'elites/snapshot.c',
   'map/file.c', 'map/heap.c', 'map/load.c', 'map/table.c', 'map/text.c',
+  'rbn/heap.c',
   'recovery/file.c', 'recovery/heap.c',
 )
 subdir('sim')
@@ -20,7 +25,7 @@ parts = {
   'adaptbot': {
     'description': 'Keeps robots working when they break or their world changes',
     'sources': core_sources + hosted_sources,
-    'kernels': files('recovery/posterior_kernel.c'),
+    'kernels': files('rbn/step_kernel.c', 'recovery/posterior_kernel.c'),
   },
   'adaptbot-sim': {
     'description': 'Fast robot simulators for libadaptbot',

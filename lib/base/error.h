@@ -108,6 +108,29 @@ static inline abot_status abot_check_count(const char *subject, uint64_t count, 
     return ABOT_OK;
 }
 
+static inline abot_status abot_check_length(const char *subject, uint64_t length, uint64_t expected,
+                                            abot_error *error) {
+    if (__builtin_expect(length == expected, 1))
+        return ABOT_OK;
+    return abot_fail_expected(error, ABOT_ERROR_ARGUMENT, subject, "is the wrong length",
+                              (double)length, (double)expected);
+}
+
+static inline abot_status abot_check_flags(const char *subject, const uint8_t *flags, size_t count,
+                                           abot_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (flags[i] > 1)
+            return abot_fail_element(error, subject, i, "must be 0 or 1", flags[i]);
+    return ABOT_OK;
+}
+
+/* A stream of all zeros gives nothing else, and a draw without bias would never end. */
+static inline abot_status abot_check_random(const abot_random *random, abot_error *error) {
+    if (random->state[0] | random->state[1] | random->state[2] | random->state[3])
+        return ABOT_OK;
+    return abot_fail(error, ABOT_ERROR_ARGUMENT, "random", "must be started by abot_random_init");
+}
+
 static inline abot_status abot_check_number(const char *subject, double value, abot_error *error) {
     if (fabs(value) <= ABOT_LARGEST)
         return ABOT_OK;

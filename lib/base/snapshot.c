@@ -22,8 +22,19 @@ void abot_write_u32(abot_writer *writer, uint32_t value) {
     write_little_endian(writer, value, 4);
 }
 
+void abot_write_u32s(abot_writer *writer, const uint32_t *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        abot_write_u32(writer, values[i]);
+}
+
 void abot_write_u64(abot_writer *writer, uint64_t value) {
     write_little_endian(writer, value, 8);
+}
+
+void abot_write_float(abot_writer *writer, float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    abot_write_u32(writer, bits);
 }
 
 void abot_write_double(abot_writer *writer, double value) {
@@ -63,8 +74,20 @@ uint32_t abot_read_u32(abot_reader *reader) {
     return (uint32_t)read_little_endian(reader, 4);
 }
 
+void abot_read_u32s(abot_reader *reader, uint32_t *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        values[i] = abot_read_u32(reader);
+}
+
 uint64_t abot_read_u64(abot_reader *reader) {
     return read_little_endian(reader, 8);
+}
+
+float abot_read_float(abot_reader *reader) {
+    uint32_t bits = abot_read_u32(reader);
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
 double abot_read_double(abot_reader *reader) {

@@ -33,7 +33,9 @@ typedef struct abot_snapshot_kind {
 
 void abot_write_bytes(abot_writer *writer, const void *bytes, size_t size);
 void abot_write_u32(abot_writer *writer, uint32_t value);
+void abot_write_u32s(abot_writer *writer, const uint32_t *values, size_t count);
 void abot_write_u64(abot_writer *writer, uint64_t value);
+void abot_write_float(abot_writer *writer, float value);
 void abot_write_double(abot_writer *writer, double value);
 void abot_write_doubles(abot_writer *writer, const double *values, size_t count);
 
@@ -41,7 +43,9 @@ void abot_write_doubles(abot_writer *writer, const double *values, size_t count)
 bool abot_reader_has(abot_reader *reader, uint64_t count, size_t item_size);
 const unsigned char *abot_read_bytes(abot_reader *reader, size_t size);
 uint32_t abot_read_u32(abot_reader *reader);
+void abot_read_u32s(abot_reader *reader, uint32_t *values, size_t count);
 uint64_t abot_read_u64(abot_reader *reader);
+float abot_read_float(abot_reader *reader);
 double abot_read_double(abot_reader *reader);
 void abot_read_doubles(abot_reader *reader, double *values, size_t count);
 

@@ -1,0 +1,74 @@
+/* Networks and states on the heap. */
+#include "rbn/state.h"
+
+#include <stdlib.h>
+
+static abot_status own_network(abot_status status, void *memory, abot_rbn *const *rbn) {
+    if (status == ABOT_OK)
+        (*rbn)->on_heap = true;
+    else
+        free(memory);
+    return status;
+}
+
+abot_status abot_rbn_create(const abot_rbn_options *options, abot_rbn **rbn, abot_error *error) {
+    ABOT_REQUIRE(rbn, error);
+    *rbn = NULL;
+    size_t size;
+    ABOT_TRY(abot_rbn_size(options, &size, error));
+    void *memory = malloc(size);
+    if (!memory)
+        return abot_fail_memory(error, "the network");
+    return own_network(abot_rbn_init(memory, size, options, rbn, error), memory, rbn);
+}
+
+abot_status abot_rbn_create_from_tables(const abot_rbn_tables *tables, abot_rbn **rbn,
+                                        abot_error *error) {
+    ABOT_REQUIRE(rbn, error);
+    *rbn = NULL;
+    size_t size;
+    ABOT_TRY(abot_rbn_size_from_tables(tables, &size, error));
+    void *memory = malloc(size);
+    if (!memory)
+        return abot_fail_memory(error, "the network");
+    return own_network(abot_rbn_init_from_tables(memory, size, tables, rbn, error), memory, rbn);
+}
+
+abot_status abot_rbn_allocate(const abot_rbn_shape *shape, abot_rbn **rbn, abot_error *error) {
+    size_t size;
+    ABOT_TRY(abot_rbn_measure(shape, &size, error));
+    void *memory = malloc(size);
+    if (!memory)
+        return abot_fail_memory(error, "the network");
+    *rbn = abot_rbn_place(shape, memory);
+    (*rbn)->on_heap = true;
+    return ABOT_OK;
+}
+
+void abot_rbn_destroy(abot_rbn *rbn) {
+    if (rbn && rbn->on_heap)
+        free(rbn);
+}
+
+abot_status abot_rbn_state_create(const abot_rbn *rbn, uint32_t input_count, uint32_t output_count,
+                                  abot_rbn_state **state, abot_error *error) {
+    ABOT_REQUIRE(state, error);
+    *state = NULL;
+    size_t size;
+    ABOT_TRY(abot_rbn_state_size(rbn, input_count, output_count, &size, error));
+    void *memory = malloc(size);
+    if (!memory)
+        return abot_fail_memory(error, "the state");
+    abot_status status =
+        abot_rbn_state_init(memory, size, rbn, input_count, output_count, state, error);
+    if (status == ABOT_OK)
+        (*state)->on_heap = true;
+    else
+        free(memory);
+    return status;
+}
+
+void abot_rbn_state_destroy(abot_rbn_state *state) {
+    if (state && state->on_heap)
+        free(state);
+}

@@ -1,0 +1,70 @@
+/*
+ * Stepping a small network in vector registers.
+ *
+ * The values are the bits of 64 bytes: four quarters of 16 bytes, each with eight planes, one for
+ * each bit of a byte. A byte shuffle fetches an input for all the nodes of a plane, but only from
+ * one quarter. So the nodes are seated where the kernel looks in the right quarters (seating.c),
+ * and if no such seating is found it looks in all four.
+ */
+#ifndef ABOT_RBN_KERNEL_H
+#define ABOT_RBN_KERNEL_H
+
+#include "base/isa.h"
+#include "rbn/network.h"
+
+enum {
+    VECTOR_IN_DEGREE = 3,
+    VECTOR_INPUTS = 64, /* the most that the kernel overwrites itself */
+    PLANES = 8,
+    QUARTERS = 4,
+    QUARTER_BYTES = 16,
+    STATE_BYTES = QUARTERS * QUARTER_BYTES,
+    VECTOR_NODES = PLANES * STATE_BYTES
+};
+
+/*
+ * Where each plane looks for its three inputs. A route is the input's quarter xor the node's own.
+ * These are the four likeliest triples, and four that serve any two inputs from one quarter.
+ */
+static const uint8_t plane_routes[PLANES][VECTOR_IN_DEGREE] = {
+    {0, 0, 2}, {2, 2, 1}, {0, 2, 1}, {0, 2, 3}, {0, 1, 3}, {2, 1, 3}, {1, 1, 3}, {0, 3, 3}};
+
+/* For each byte of a plane, a bit to fetch. */
+typedef struct abot_rbn_fetch {
+    /* The byte within its quarter. An unseated program has the route in bits 7 and 6. */
+    uint8_t byte[STATE_BYTES];
+    uint8_t mask[STATE_BYTES];
+} abot_rbn_fetch;
+
+struct abot_rbn_program {
+    abot_rbn_fetch fetches[PLANES][VECTOR_IN_DEGREE];
+    /* The tables as sums, modulo 2, of products of negated inputs: bit i of the index is input i.
+     */
+    uint8_t terms[1 << VECTOR_IN_DEGREE][STATE_BYTES];
+    uint16_t places[VECTOR_NODES]; /* each node's byte times 8, plus its plane */
+    bool seated;
+};
+
+/* How the inputs reach their nodes. Inputs whose nodes share a byte go in separate rounds. */
+typedef struct abot_rbn_scatter {
+    uint8_t overwritten[STATE_BYTES];
+    struct abot_rbn_round {
+        abot_rbn_fetch fetch;
+        uint8_t target[STATE_BYTES];
+    } rounds[PLANES];
+    uint32_t round_count;
+} abot_rbn_scatter;
+
+/* All NULL for an instruction set without a byte shuffle. */
+struct abot_rbn_kernel {
+    void (*compile)(const abot_rbn *rbn, abot_rbn_program *program);
+    void (*step)(abot_rbn_state *state, uint64_t steps);
+    void (*drive)(abot_rbn_state *state, uint64_t inputs);
+};
+
+ABOT_DECLARE_KERNEL(abot_rbn_kernel, abot_rbn_kernel);
+
+/* Only the vector kernels refer to this, so a linker can drop it where there are none. */
+void abot_rbn_compile(const abot_rbn *rbn, abot_rbn_program *program);
+
+#endif

@@ -1,0 +1,95 @@
+/* How a network is stored, and the steps by which each of its sources builds one. */
+#ifndef ABOT_RBN_NETWORK_H
+#define ABOT_RBN_NETWORK_H
+
+#include <adaptbot/rbn.h>
+
+#include "base/snapshot.h"
+
+typedef struct abot_rbn_kernel abot_rbn_kernel;
+typedef struct abot_rbn_program abot_rbn_program;
+
+/* All that decides how much memory a network takes. */
+typedef struct abot_rbn_shape {
+    uint32_t node_count, max_in_degree;
+    int32_t isa;
+    uint64_t input_count, entry_count, table_bytes;
+    uint64_t name_bytes; /* with their NULs; 0 if there are no names */
+} abot_rbn_shape;
+
+struct abot_rbn {
+    abot_rbn_shape shape;
+    uint64_t fingerprint;
+    bool on_heap;
+
+    /* One of the two. Narrow inputs halve the memory of all but huge networks. */
+    uint16_t *narrow_inputs;
+    uint32_t *wide_inputs;
+    unsigned char *tables; /* a bit an entry; each node's begins a byte, and spare bits are 0 */
+    /* For each node and one more; NULL if all have the same in-degree. */
+    uint32_t *input_starts, *table_starts;
+    char **names; /* for each node and one more, or NULL */
+
+    /* NULL unless vectors step this network. */
+    const abot_rbn_kernel *kernel;
+    abot_rbn_program *program;
+};
+
+/* One node's inputs and table. */
+typedef struct abot_rbn_rule {
+    uint32_t in_degree, first_input;
+    unsigned char *table;
+} abot_rbn_rule;
+
+static inline uint32_t abot_table_bytes(uint32_t in_degree) {
+    return ((1U << in_degree) + 7) / 8;
+}
+
+static inline unsigned abot_table_entry(const unsigned char *table, uint32_t index) {
+    return (unsigned)table[index / 8] >> index % 8 & 1;
+}
+
+/* The entry must still be 0. */
+static inline void abot_table_put(unsigned char *table, uint32_t index, bool entry) {
+    table[index / 8] |= (unsigned char)(entry << index % 8);
+}
+
+static inline abot_rbn_rule abot_rbn_rule_of(const abot_rbn *rbn, uint32_t node) {
+    uint32_t in_degree = rbn->shape.max_in_degree;
+    if (!rbn->input_starts)
+        return (abot_rbn_rule){in_degree, node * in_degree,
+                               rbn->tables + (size_t)node * abot_table_bytes(in_degree)};
+    return (abot_rbn_rule){rbn->input_starts[node + 1] - rbn->input_starts[node],
+                           rbn->input_starts[node], rbn->tables + rbn->table_starts[node]};
+}
+
+static inline uint32_t abot_rbn_input(const abot_rbn *rbn, abot_rbn_rule rule, uint32_t which) {
+    uint32_t at = rule.first_input + which;
+    return rbn->narrow_inputs ? rbn->narrow_inputs[at] : rbn->wide_inputs[at];
+}
+
+/* Counts `count` more nodes of one in-degree, or refuses them if they pass a limit. */
+abot_status abot_rbn_shape_add(abot_rbn_shape *shape, uint32_t count, uint32_t in_degree,
+                               abot_error *error);
+
+abot_status abot_rbn_measure(const abot_rbn_shape *shape, size_t *size, abot_error *error);
+
+/* Building: place, or allocate, which is hosted; add and name each node in order; finish. */
+abot_rbn *abot_rbn_place(const abot_rbn_shape *shape, void *memory);
+abot_status abot_rbn_allocate(const abot_rbn_shape *shape, abot_rbn **rbn, abot_error *error);
+/* Gives the node's table, all 0, to fill. */
+unsigned char *abot_rbn_add_node(abot_rbn *rbn, uint32_t node, const uint32_t *inputs,
+                                 uint32_t in_degree);
+void abot_rbn_name_node(abot_rbn *rbn, uint32_t node, const char *name, size_t length);
+void abot_rbn_finish(abot_rbn *rbn);
+
+/* Refuses inputs of one node that repeat or name no node. `first` is their index in "inputs". */
+abot_status abot_rbn_check_inputs(const uint32_t *inputs, uint32_t in_degree, uint32_t node_count,
+                                  size_t first, abot_error *error);
+
+/* Of the pairs of entries that differ only in one input, how many differ in value. */
+uint32_t abot_rbn_influence(abot_rbn_rule rule, uint32_t which);
+
+extern const abot_snapshot_kind abot_rbn_snapshot;
+
+#endif

@@ -1,0 +1,170 @@
+/*
+ * A local search over the nodes' quarters. The quarters of a node and its inputs decide the planes
+ * that it can use; a node is standing while all of those are full, or there are none. The search
+ * moves a standing node, or one of its inputs, and mostly keeps the moves that do no harm.
+ */
+#include "rbn/seating.h"
+
+#include "base/random.h"
+
+enum {
+    STANDING = PLANES,
+    QUARTER_NODES = PLANES * QUARTER_BYTES,
+    NO_ROUTE = QUARTERS, /* of an input that a gate lacks */
+    ROUTE_CODES = QUARTERS + 1,
+    MOVES_A_NODE = 200,
+    ODDS_AGAINST_HARM = 64
+};
+
+typedef struct seating {
+    const abot_rbn_gate *gates;
+    uint32_t count;
+    uint16_t reader_starts[VECTOR_NODES + 2], readers[VECTOR_NODES * VECTOR_IN_DEGREE];
+    uint8_t usable_planes[ROUTE_CODES][ROUTE_CODES][ROUTE_CODES];
+
+    uint8_t quarters[VECTOR_NODES], planes[VECTOR_NODES];
+    uint8_t taken[QUARTERS][PLANES];
+    uint32_t populations[QUARTERS];
+    uint16_t standing[VECTOR_NODES], standing_index[VECTOR_NODES];
+    uint32_t standing_count;
+} seating;
+
+/* The nodes that read node n are readers[reader_starts[n]] up to readers[reader_starts[n + 1]]. */
+static void list_readers(seating *s) {
+    uint16_t *starts = s->reader_starts;
+    for (uint32_t node = 0; node < s->count; node++)
+        for (unsigned i = 0; i < s->gates[node].in_degree; i++)
+            starts[s->gates[node].inputs[i] + 2]++;
+    for (uint32_t node = 0; node < s->count; node++)
+        starts[node + 2] += starts[node + 1];
+    for (uint32_t node = 0; node < s->count; node++)
+        for (unsigned i = 0; i < s->gates[node].in_degree; i++)
+            s->readers[starts[s->gates[node].inputs[i] + 1]++] = (uint16_t)node;
+}
+
+/* A plane serves its routes in any order, and any of them alone. */
+static void list_usable_planes(seating *s) {
+    for (unsigned plane = 0; plane < PLANES; plane++)
+        for (unsigned first = 0; first < 3; first++)
+            for (unsigned turn = 1; turn < 3; turn++) {
+                const uint8_t *routes = plane_routes[plane];
+                unsigned a = routes[first], b = routes[(first + turn) % 3],
+                         c = routes[(first + 2 * turn) % 3];
+                uint8_t bit = (uint8_t)(1 << plane);
+                s->usable_planes[a][b][c] |= bit;
+                s->usable_planes[a][b][NO_ROUTE] |= bit;
+                s->usable_planes[a][NO_ROUTE][NO_ROUTE] |= bit;
+            }
+}
+
+/* The emptiest of some planes of a quarter, or STANDING if they are full. */
+static uint8_t emptiest_plane(const seating *s, unsigned quarter, unsigned planes) {
+    unsigned best = STANDING, fewest = QUARTER_BYTES;
+    for (; planes; planes &= planes - 1) {
+        unsigned plane = (unsigned)__builtin_ctz(planes), taken = s->taken[quarter][plane];
+        best = taken < fewest ? plane : best;
+        fewest = taken < fewest ? taken : fewest;
+    }
+    return (uint8_t)best;
+}
+
+/* Constants can sit anywhere in their quarter, so they wait until the end. */
+static void sit(seating *s, uint32_t node) {
+    const abot_rbn_gate *gate = &s->gates[node];
+    if (gate->in_degree == 0)
+        return;
+    unsigned quarter = s->quarters[node], routes[VECTOR_IN_DEGREE];
+    for (unsigned i = 0; i < VECTOR_IN_DEGREE; i++)
+        routes[i] = i < gate->in_degree ? s->quarters[gate->inputs[i]] ^ quarter : NO_ROUTE;
+    s->planes[node] = emptiest_plane(s, quarter, s->usable_planes[routes[0]][routes[1]][routes[2]]);
+    if (s->planes[node] != STANDING) {
+        s->taken[quarter][s->planes[node]]++;
+        return;
+    }
+    s->standing_index[node] = (uint16_t)s->standing_count;
+    s->standing[s->standing_count++] = (uint16_t)node;
+}
+
+static void leave(seating *s, uint32_t node) {
+    if (s->gates[node].in_degree == 0)
+        return;
+    if (s->planes[node] != STANDING) {
+        s->taken[s->quarters[node]][s->planes[node]]--;
+        return;
+    }
+    uint16_t last = s->standing[--s->standing_count];
+    s->standing[s->standing_index[node]] = last;
+    s->standing_index[last] = s->standing_index[node];
+}
+
+static void move(seating *s, uint32_t node, unsigned quarter) {
+    leave(s, node);
+    s->populations[s->quarters[node]]--;
+    s->quarters[node] = (uint8_t)quarter;
+    s->populations[quarter]++;
+    sit(s, node);
+    for (unsigned i = s->reader_starts[node]; i < s->reader_starts[node + 1]; i++) {
+        leave(s, s->readers[i]);
+        sit(s, s->readers[i]);
+    }
+}
+
+static uint32_t misfits(const seating *s) {
+    uint32_t count = s->standing_count;
+    for (unsigned quarter = 0; quarter < QUARTERS; quarter++)
+        if (s->populations[quarter] > QUARTER_NODES)
+            count += s->populations[quarter] - QUARTER_NODES;
+    return count;
+}
+
+/* Now and then any node, since those that fill a plane or a quarter may have to make room. */
+static uint32_t choose_node(const seating *s, abot_random *random) {
+    if (s->standing_count == 0 || abot_draw_below(random, 4) == 0)
+        return abot_draw_below(random, s->count);
+    uint32_t node = s->standing[abot_draw_below(random, s->standing_count)];
+    uint32_t which = abot_draw_below(random, s->gates[node].in_degree + 1U);
+    return which ? s->gates[node].inputs[which - 1] : node;
+}
+
+static bool search(seating *s) {
+    abot_random random;
+    abot_random_init(&random, 0, 0);
+    for (uint32_t moves = 0; moves < MOVES_A_NODE * s->count && misfits(s); moves++) {
+        uint32_t node = choose_node(s, &random), before = misfits(s);
+        unsigned quarter = s->quarters[node];
+        move(s, node, quarter ^ (1 + abot_draw_below(&random, QUARTERS - 1)));
+        uint32_t after = misfits(s);
+        if (after > before && (after > before + 1 || abot_draw_below(&random, ODDS_AGAINST_HARM)))
+            move(s, node, quarter);
+    }
+    return misfits(s) == 0;
+}
+
+static void assign_places(seating *s, uint16_t *places) {
+    uint8_t used[QUARTERS][PLANES] = {{0}};
+    for (uint32_t node = 0; node < s->count; node++) {
+        unsigned quarter = s->quarters[node], plane = s->planes[node];
+        if (s->gates[node].in_degree == 0) {
+            plane = emptiest_plane(s, quarter, (1 << PLANES) - 1);
+            s->taken[quarter][plane]++;
+        }
+        places[node] = (uint16_t)((quarter * QUARTER_BYTES + used[quarter][plane]++) * 8 + plane);
+    }
+}
+
+bool abot_rbn_seat(const abot_rbn_gate *gates, uint32_t count, uint16_t *places) {
+    seating s = {.gates = gates, .count = count};
+    list_readers(&s);
+    list_usable_planes(&s);
+    for (uint32_t node = 0; node < count; node++) {
+        s.quarters[node] = node % QUARTERS;
+        s.populations[node % QUARTERS]++;
+        places[node] = (uint16_t)node;
+    }
+    for (uint32_t node = 0; node < count; node++)
+        sit(&s, node);
+    if (!search(&s))
+        return false;
+    assign_places(&s, places);
+    return true;
+}

@@ -1,0 +1,45 @@
+/* How a state is stored. */
+#ifndef ABOT_RBN_STATE_H
+#define ABOT_RBN_STATE_H
+
+#include "rbn/kernel.h"
+
+/*
+ * A node's place is its byte times 8, plus its bit. With a vector kernel the program gives it;
+ * otherwise each node has bit 0 of a byte to itself, which is the fastest to look up.
+ */
+struct abot_rbn_state {
+    const abot_rbn *rbn;
+    unsigned char *values, *clamped, *scratch; /* `bytes` each */
+    uint32_t bytes, clamp_count;
+    uint32_t input_count, output_count;
+    uint32_t *input_places, *output_places; /* an input's may be ABOT_RBN_NO_NODE */
+    abot_rbn_scatter *scatter;              /* NULL unless the kernel overwrites the inputs */
+    bool on_heap;
+};
+
+static inline uint32_t abot_rbn_place_of(const abot_rbn *rbn, uint32_t node) {
+    return rbn->program ? rbn->program->places[node] : node * 8;
+}
+
+static inline unsigned abot_place_get(const unsigned char *bytes, uint32_t place) {
+    return abot_table_entry(bytes, place);
+}
+
+static inline void abot_place_set(unsigned char *bytes, uint32_t place, unsigned value) {
+    bytes[place / 8] ^= (unsigned char)((abot_place_get(bytes, place) ^ value) << place % 8);
+}
+
+static inline void abot_rbn_overwrite(abot_rbn_state *state, uint32_t place, unsigned value) {
+    if (!abot_place_get(state->clamped, place))
+        abot_place_set(state->values, place, value);
+}
+
+/* Checks a list of nodes, where NULL stands for all of them. */
+abot_status abot_rbn_check_nodes(const abot_rbn_state *state, const uint32_t *nodes, size_t count,
+                                 abot_error *error);
+
+/* abot_rbn_state_step(), unchecked. */
+void abot_rbn_advance(abot_rbn_state *state, uint64_t steps);
+
+#endif

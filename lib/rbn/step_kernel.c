@@ -1,0 +1,116 @@
+/* The synchronous step in two 256-bit registers, on processors with AVX2 or AVX-512. */
+#include "rbn/state.h"
+
+#if defined(__AVX2__)
+
+#include "base/vector.h"
+
+enum {
+    HALVES = 2
+};
+
+/* A half holds two quarters. */
+typedef __m256i half;
+
+VECTOR_INLINE half load_half(const uint8_t *bytes, int which) {
+    return _mm256_load_si256((const half *)bytes + which);
+}
+
+/* All ones in each byte whose wanted bit is 0. */
+VECTOR_INLINE half is_clear(half fetched, const abot_rbn_fetch *fetch, int which) {
+    return _mm256_cmpeq_epi8(fetched & load_half(fetch->mask, which), _mm256_setzero_si256());
+}
+
+/* A shuffle gives 0 where bit 7 of its index is set, and a blend goes by that bit. */
+VECTOR_INLINE half fetch_by_any_route(const half routes[QUARTERS], half index) {
+    half flipped = index ^ _mm256_set1_epi8(INT8_MIN);
+    half even = _mm256_shuffle_epi8(routes[0], index) | _mm256_shuffle_epi8(routes[2], flipped);
+    half odd = _mm256_shuffle_epi8(routes[1], index) | _mm256_shuffle_epi8(routes[3], flipped);
+    return _mm256_blendv_epi8(even, odd, _mm256_add_epi8(index, index));
+}
+
+VECTOR_INLINE half evaluate(const abot_rbn_program *program, const half x[VECTOR_IN_DEGREE],
+                            int which) {
+    half sums[4];
+    UNROLLED
+    for (size_t i = 0; i < 4; i++)
+        sums[i] = load_half(program->terms[2 * i], which) ^
+                  (load_half(program->terms[2 * i + 1], which) & x[0]);
+    return sums[0] ^ (sums[1] & x[1]) ^ ((sums[2] ^ (sums[3] & x[1])) & x[2]);
+}
+
+VECTOR_INLINE half next_half(const abot_rbn_program *program, const half routes[QUARTERS],
+                             int which, bool seated) {
+    half negated[VECTOR_IN_DEGREE] = {0};
+    UNROLLED
+    for (int plane = 0; plane < PLANES; plane++) {
+        UNROLLED
+        for (int slot = 0; slot < VECTOR_IN_DEGREE; slot++) {
+            const abot_rbn_fetch *fetch = &program->fetches[plane][slot];
+            half index = load_half(fetch->byte, which);
+            half fetched = seated ? _mm256_shuffle_epi8(routes[plane_routes[plane][slot]], index)
+                                  : fetch_by_any_route(routes, index);
+            /* Averaging with all ones or none shifts that bit in from the top. */
+            negated[slot] = _mm256_avg_epu8(negated[slot], is_clear(fetched, fetch, which));
+        }
+    }
+    return evaluate(program, negated, which);
+}
+
+VECTOR_INLINE void step_once(const abot_rbn_state *state, half values[HALVES], bool seated) {
+    half low = values[0], low_swapped = _mm256_permute2x128_si256(low, low, 1);
+    half high = values[1], high_swapped = _mm256_permute2x128_si256(high, high, 1);
+    const abot_rbn_program *program = state->rbn->program;
+    values[0] = next_half(program, (half[]){low, low_swapped, high, high_swapped}, 0, seated);
+    values[1] = next_half(program, (half[]){high, high_swapped, low, low_swapped}, 1, seated);
+    if (state->clamp_count) {
+        values[0] ^= (values[0] ^ low) & load_half(state->clamped, 0);
+        values[1] ^= (values[1] ^ high) & load_half(state->clamped, 1);
+    }
+}
+
+VECTOR_INLINE void step_and_store(abot_rbn_state *state, half values[HALVES]) {
+    if (__builtin_expect(state->rbn->program->seated, 1))
+        step_once(state, values, true);
+    else
+        step_once(state, values, false);
+    half *stored = (half *)state->values;
+    _mm256_store_si256(stored, values[0]);
+    _mm256_store_si256(stored + 1, values[1]);
+}
+
+static void step(abot_rbn_state *state, uint64_t steps) {
+    half values[HALVES] = {load_half(state->values, 0), load_half(state->values, 1)};
+    for (; steps; steps--)
+        step_and_store(state, values);
+}
+
+static void drive(abot_rbn_state *state, uint64_t inputs) {
+    const abot_rbn_scatter *scatter = state->scatter;
+    half bits = _mm256_set1_epi64x((long long)inputs), ones[HALVES] = {0}, values[HALVES];
+    for (uint32_t i = 0; i < scatter->round_count; i++) {
+        const struct abot_rbn_round *round = &scatter->rounds[i];
+        UNROLLED
+        for (int which = 0; which < HALVES; which++) {
+            half fetched = _mm256_shuffle_epi8(bits, load_half(round->fetch.byte, which));
+            ones[which] |= _mm256_andnot_si256(is_clear(fetched, &round->fetch, which),
+                                               load_half(round->target, which));
+        }
+    }
+    UNROLLED
+    for (int which = 0; which < HALVES; which++) {
+        half overwritten = _mm256_andnot_si256(load_half(state->clamped, which),
+                                               load_half(scatter->overwritten, which));
+        values[which] = _mm256_andnot_si256(overwritten, load_half(state->values, which)) |
+                        (overwritten & ones[which]);
+    }
+    step_and_store(state, values);
+}
+
+const abot_rbn_kernel ABOT_KERNEL(abot_rbn_kernel) = {abot_rbn_compile, step, drive};
+
+#else
+
+const abot_rbn_kernel ABOT_KERNEL(abot_rbn_kernel) = {0};
+
+#endif
