@@ -87,7 +87,7 @@ abot_status abot_rbn_state_drive(abot_rbn_state *state, const uint64_t *inputs, 
                                  uint64_t *outputs, size_t output_count, abot_error *error) {
     ABOT_TRY(check_counts(state, inputs, input_count, outputs, output_count, error));
     if (input_count && state->scatter)
-        state->rbn->kernel->drive(state, inputs[0]);
+        state->rbn->program->drive(state, inputs[0]);
     else
         drive_one_by_one(state, inputs);
 

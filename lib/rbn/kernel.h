@@ -43,6 +43,8 @@ struct abot_rbn_program {
     uint8_t terms[1 << VECTOR_IN_DEGREE][STATE_BYTES];
     uint16_t places[VECTOR_NODES]; /* each node's byte times 8, plus its plane */
     bool seated;
+    void (*step)(abot_rbn_state *state, uint64_t steps);
+    void (*drive)(abot_rbn_state *state, uint64_t inputs);
 };
 
 /* How the inputs reach their nodes. Inputs whose nodes share a byte go in separate rounds. */
@@ -55,11 +57,9 @@ typedef struct abot_rbn_scatter {
     uint32_t round_count;
 } abot_rbn_scatter;
 
-/* All NULL for an instruction set without a byte shuffle. */
+/* `compile` is NULL for an instruction set without a byte shuffle. */
 struct abot_rbn_kernel {
     void (*compile)(const abot_rbn *rbn, abot_rbn_program *program);
-    void (*step)(abot_rbn_state *state, uint64_t steps);
-    void (*drive)(abot_rbn_state *state, uint64_t inputs);
 };
 
 ABOT_DECLARE_KERNEL(abot_rbn_kernel, abot_rbn_kernel);

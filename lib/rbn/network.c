@@ -26,7 +26,7 @@ abot_status abot_rbn_shape_add(abot_rbn_shape *shape, uint32_t count, uint32_t i
 static const abot_rbn_kernel *kernel_for(const abot_rbn_shape *shape) {
     const abot_rbn_kernel *kernel = ABOT_PICK_KERNEL(abot_rbn_kernel, shape->isa);
     bool fits = shape->node_count <= VECTOR_NODES && shape->max_in_degree <= VECTOR_IN_DEGREE;
-    return fits && kernel->step ? kernel : NULL;
+    return fits && kernel->compile ? kernel : NULL;
 }
 
 /* Gives the place for the names' text. */

@@ -45,8 +45,8 @@ static void step_bytes(const abot_rbn *rbn, const unsigned char *now, unsigned c
 }
 
 void abot_rbn_advance(abot_rbn_state *state, uint64_t steps) {
-    if (state->rbn->kernel) {
-        state->rbn->kernel->step(state, steps);
+    if (state->rbn->program) {
+        state->rbn->program->step(state, steps);
         return;
     }
     const unsigned char *clamped = state->clamped;

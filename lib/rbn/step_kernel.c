@@ -67,25 +67,18 @@ VECTOR_INLINE void step_once(const abot_rbn_state *state, half values[HALVES], b
         values[0] ^= (values[0] ^ low) & load_half(state->clamped, 0);
         values[1] ^= (values[1] ^ high) & load_half(state->clamped, 1);
     }
-}
-
-VECTOR_INLINE void step_and_store(abot_rbn_state *state, half values[HALVES]) {
-    if (__builtin_expect(state->rbn->program->seated, 1))
-        step_once(state, values, true);
-    else
-        step_once(state, values, false);
     half *stored = (half *)state->values;
     _mm256_store_si256(stored, values[0]);
     _mm256_store_si256(stored + 1, values[1]);
 }
 
-static void step(abot_rbn_state *state, uint64_t steps) {
+VECTOR_INLINE void step(abot_rbn_state *state, uint64_t steps, bool seated) {
     half values[HALVES] = {load_half(state->values, 0), load_half(state->values, 1)};
     for (; steps; steps--)
-        step_and_store(state, values);
+        step_once(state, values, seated);
 }
 
-static void drive(abot_rbn_state *state, uint64_t inputs) {
+VECTOR_INLINE void drive(abot_rbn_state *state, uint64_t inputs, bool seated) {
     const abot_rbn_scatter *scatter = state->scatter;
     half bits = _mm256_set1_epi64x((long long)inputs), ones[HALVES] = {0}, values[HALVES];
     for (uint32_t i = 0; i < scatter->round_count; i++) {
@@ -104,10 +97,33 @@ static void drive(abot_rbn_state *state, uint64_t inputs) {
         values[which] = _mm256_andnot_si256(overwritten, load_half(state->values, which)) |
                         (overwritten & ones[which]);
     }
-    step_and_store(state, values);
+    step_once(state, values, seated);
 }
 
-const abot_rbn_kernel ABOT_KERNEL(abot_rbn_kernel) = {abot_rbn_compile, step, drive};
+/* Separate functions: GCC hoists the loads that two branches share, and has to spill them all. */
+static void step_unseated(abot_rbn_state *state, uint64_t steps) {
+    step(state, steps, false);
+}
+
+static void step_seated(abot_rbn_state *state, uint64_t steps) {
+    step(state, steps, true);
+}
+
+static void drive_unseated(abot_rbn_state *state, uint64_t inputs) {
+    drive(state, inputs, false);
+}
+
+static void drive_seated(abot_rbn_state *state, uint64_t inputs) {
+    drive(state, inputs, true);
+}
+
+static void compile(const abot_rbn *rbn, abot_rbn_program *program) {
+    abot_rbn_compile(rbn, program);
+    program->step = program->seated ? step_seated : step_unseated;
+    program->drive = program->seated ? drive_seated : drive_unseated;
+}
+
+const abot_rbn_kernel ABOT_KERNEL(abot_rbn_kernel) = {compile};
 
 #else
 
