@@ -45,7 +45,6 @@ void abot_arena_destroy(abot_arena *arena) {
     free(arena->patches.items);
     free(arena->lights.items);
     free(arena->robots.items);
-    free(arena->sights.items);
     free(arena);
 }
 
@@ -107,7 +106,7 @@ static size_t cut_into_pieces(const abot_arena_item *item, arena_piece pieces[4]
         return 1;
     }
     if (item->kind == ABOT_ITEM_POST) {
-        pieces[0] = (arena_piece){at, at, .radius = item->radius};
+        pieces[0] = (arena_piece){at, at, {1, 0}, .radius = item->radius};
         return 1;
     }
     arena_area box = area_of(item);
@@ -136,8 +135,7 @@ static abot_status add_solid(abot_arena *arena, const abot_arena_item *item, abo
             return abot_at_index(
                 abot_fail(error, ABOT_ERROR_ARGUMENT, "robot", "is in the item's way"), r, error);
     }
-    if (!arena_reserve_sights(arena, count) ||
-        !abot_list_reserve(&arena->boxes, arena->boxes.count + boxes, sizeof inside) ||
+    if (!abot_list_reserve(&arena->boxes, arena->boxes.count + boxes, sizeof inside) ||
         !abot_list_append(&arena->pieces, pieces, count, sizeof *pieces))
         return abot_fail_memory(error, "the item");
     abot_list_append(&arena->boxes, &inside, boxes, sizeof inside);
@@ -156,8 +154,7 @@ abot_status abot_arena_add_item(abot_arena *arena, const abot_arena_item *item, 
 
     if (given.kind == ABOT_ITEM_LIGHT) {
         arena_light light = {{given.x, given.y}, given.height, 1 / given.intensity};
-        if (!arena_reserve_sights(arena, 1) ||
-            !abot_list_append(&arena->lights, &light, 1, sizeof light))
+        if (!abot_list_append(&arena->lights, &light, 1, sizeof light))
             return abot_fail_memory(error, "the item");
     } else if (given.kind == ABOT_ITEM_BOX_PATCH || given.kind == ABOT_ITEM_ROUND_PATCH) {
         arena_area patch = area_of(&given);

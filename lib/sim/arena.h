@@ -36,7 +36,7 @@ static inline point point_seen_along(point p, point facing) {
 /* Every solid is made of these: a straight edge with no radius, or a disc with no length. */
 typedef struct arena_piece {
     point start, end;
-    point along; /* a unit vector */
+    point along; /* a unit vector, even for a disc */
     double length, radius;
 } arena_piece;
 
@@ -73,29 +73,40 @@ typedef struct arena_light {
     double height, fading; /* 1 / intensity */
 } arena_light;
 
-/* Sensors in groups as wide as the widest vector. The last group repeats the ring's last sensor. */
-enum {
-    ARENA_GROUP = 16
-};
-
-typedef struct arena_group {
-    float ahead[ARENA_GROUP], left[ARENA_GROUP]; /* the unit vector along which each faces */
-    float quarters[ARENA_GROUP];                 /* the same as quarter turns, within ±2 */
-    uint32_t key[ARENA_GROUP];                   /* makes its noise its own */
-    int32_t works[ARENA_GROUP];                  /* all ones, or 0 if it is faulty */
-    float stuck_at[ARENA_GROUP];                 /* what it gives if so, and otherwise 0 */
-    int32_t flickers[ARENA_GROUP];               /* 1 if it gives that only half of the time */
-} arena_group;
+/*
+ * What is kept for each sensor. A ring holds one vector of each, then the same for its next
+ * sensors, and so on. Lanes past its end repeat its last sensor.
+ */
+typedef enum sensor_field {
+    SENSOR_AHEAD, /* the unit vector along which it faces */
+    SENSOR_LEFT,
+    SENSOR_QUARTERS, /* the same as quarter turns, within ±2 */
+    SENSOR_KEY,      /* the bits of an even integer, which makes its noise its own */
+    /* A fault is a change to these: equal bounds stick it, and vast noise sends it to either. */
+    SENSOR_NOISE,
+    SENSOR_LEAST,
+    SENSOR_MOST,
+    SENSOR_FIELDS
+} sensor_field;
 
 typedef struct arena_ring {
     abot_sensor_kind kind;
     uint32_t count;
-    uint32_t draws; /* steps at each reading, and is hashed with the keys into noise */
-    float radius, noise, gain;
-    float pole;  /* the distance from the centre at which the response would be infinite */
-    float reach; /* from the centre to the end of a ray */
-    arena_group *groups;
+    uint64_t draws; /* steps at each reading, and is hashed with the keys into noise */
+    float noise;    /* for each unit of a signed 32-bit number */
+    float radius, gain;
+    float pole;           /* the distance from the centre at which the response would be infinite */
+    float least_nearness; /* 1 / reach */
+    double reach;         /* from the centre to the end of a ray */
+    float *fields;
 } arena_ring;
+
+/* What a tick at some wheel speeds does to a robot, in equal strides. */
+typedef struct arena_arc {
+    float speeds[2];
+    int strides;
+    point chord, turn; /* of one stride, as the robot sees them at its start */
+} arena_arc;
 
 enum {
     ARENA_MOST_NEAR = 32
@@ -104,8 +115,9 @@ enum {
 typedef struct arena_robot {
     point at, facing;
     double radius, wheel_gap;
-    double fastest;        /* m/s */
     double wheel_ticks[2]; /* metres rolled in a tick for each m/s asked */
+    arena_arc arc;         /* the last, since commands mostly repeat; all zero means none */
+    float fastest;         /* m/s */
     bool touching;
 
     /*
@@ -122,22 +134,8 @@ typedef struct arena_robot {
     arena_ring *rings; /* the start of one allocation, with their groups */
 } arena_robot;
 
-/* What a kernel works out once for each solid, robot or light, and then uses for every sensor. */
-typedef union arena_sight {
-    struct {
-        float normal[2]; /* over the distance, so that a ray's dot product is 1 / its length */
-        float right[2], left[2]; /* the ends */
-    } edge;
-    struct {
-        float centre[2], radius_squared;
-        float over_tangent_squared;
-    } disc;
-    struct {
-        float quarters, brightness;
-    } light;
-} arena_sight;
-
 typedef struct arena_kernel {
+    size_t lanes;
     /* One for each abot_sensor_kind. Each gives the strongest reading. */
     float (*sense[ABOT_SENSOR_GROUND + 1])(const abot_arena *arena, const arena_robot *robot,
                                            const arena_ring *ring, float *readings);
@@ -151,7 +149,6 @@ struct abot_arena {
     abot_list boxes, patches; /* of arena_area */
     abot_list lights;         /* of arena_light */
     abot_list robots;         /* of arena_robot */
-    abot_list sights;         /* of arena_sight: room for every piece, light and robot */
 };
 
 ABOT_DECLARE_KERNEL(arena_kernel, abot_arena_kernel);
@@ -163,12 +160,6 @@ static inline arena_robot *arena_robots(const abot_arena *arena) {
 static inline const arena_piece *arena_near_piece(const abot_arena *arena, const arena_robot *robot,
                                                   uint32_t index) {
     return (const arena_piece *)arena->pieces.items + (robot->crowded ? index : robot->near[index]);
-}
-
-/* Makes room for the sights of `more` new pieces, lights or robots. */
-static inline bool arena_reserve_sights(abot_arena *arena, size_t more) {
-    size_t count = arena->pieces.count + arena->lights.count + arena->robots.count;
-    return abot_list_reserve(&arena->sights, count + more, sizeof(arena_sight));
 }
 
 static inline abot_status arena_check_index(const char *subject, uint32_t index, size_t count,

@@ -1,144 +1,106 @@
 /*
  * A ring's readings, one sensor to a lane. What depends only on an obstacle or a light is worked
- * out first, in double precision and relative to the robot, so that floats do far from the origin.
+ * out in double precision and as the robot sees it, so that floats will do far from the origin.
  */
+#include "base/random.h"
 #include "base/vector.h"
 #include "sim/arena.h"
 
 typedef uint32_t vbits __attribute__((vector_size(VECTOR_BYTES)));
 
-/* A field of the sensors from number `first` on. */
-#define LANES(type, ring, field, first)                                                            \
-    ((type)lanes_at(&(ring)->groups[(first) / ARENA_GROUP].field[(first) % ARENA_GROUP]))
+/* A pass takes as many vectors as stay in registers. With AVX2 that is a whole foot-bot's ring. */
+enum {
+    PASS_VECTORS = 3
+};
 
-VECTOR_INLINE vbits lanes_at(const void *from) {
-    vbits lanes;
-    memcpy(&lanes, from, sizeof lanes);
+typedef struct pass {
+    const abot_arena *arena;
+    const arena_robot *robot;
+    const arena_ring *ring;
+    const float *fields;
+    size_t vectors, sensors;
+    vfloat values[PASS_VECTORS]; /* start at 0 */
+} pass;
+
+#define FOR_EACH_VECTOR(v, p) UNROLLED for (size_t v = 0; (v) < (p)->vectors; (v)++)
+
+VECTOR_INLINE vfloat field(const pass *p, size_t vector, sensor_field which) {
+    vfloat lanes;
+    memcpy(&lanes, p->fields + (vector * SENSOR_FIELDS + which) * FLOAT_LANES, sizeof lanes);
     return lanes;
 }
 
-/* A hash of the sensor and the draw, which needs no state and is the same at every width. */
-VECTOR_INLINE vint32 draw_bits(const arena_ring *ring, size_t first) {
-    vbits x = LANES(vbits, ring, key, first) ^ ring->draws;
-    x = (x ^ x >> 16) * 0x85ebca6b;
-    x = (x ^ x >> 13) * 0xc2b2ae35;
-    return (vint32)(x ^ x >> 16);
+/* The dot product of `to` with the direction of each sensor. */
+VECTOR_INLINE vfloat along_sensors(const pass *p, size_t v, float x, float y) {
+    return x * field(p, v, SENSOR_AHEAD) + y * field(p, v, SENSOR_LEFT);
 }
 
-/* Adds noise, and stores what the faults let through. Gives the readings without the faults. */
-VECTOR_INLINE vfloat deliver(const arena_ring *ring, size_t first, vfloat exact, float *readings) {
-    vint32 bits = draw_bits(ring, first);
-    vfloat noisy = exact + __builtin_convertvector(bits, vfloat) * (ring->noise * 0x1p-31f);
-    noisy = vfloat_min(vfloat_max(noisy, vfloat_all(0)), vfloat_all(1));
-
-    vint32 lit = (bits & LANES(vint32, ring, flickers, first)) == 0;
-    vint32 sent = ((vint32)noisy & LANES(vint32, ring, works, first)) |
-                  (LANES(vint32, ring, stuck_at, first) & lit);
-    size_t left = ring->count - first;
-    if (left >= FLOAT_LANES)
-        memcpy(readings + first, &sent, sizeof sent);
-    else if (left == FLOAT_LANES / 2)
-        memcpy(readings + first, &sent, sizeof sent / 2);
-    else
-        for (size_t lane = 0; lane < left; lane++)
-            readings[first + lane] = ((vfloat)sent)[lane];
-    return noisy;
+VECTOR_INLINE point as_seen(const arena_robot *robot, point p) {
+    return point_seen_along(point_from(robot->at, p), robot->facing);
 }
 
-VECTOR_INLINE float greatest_lane(vfloat x) {
-    /* Readings are not negative, so their bits sort as they do, and integers vectorise. */
-    int32_t greatest = 0;
-    for (int lane = 0; lane < FLOAT_LANES; lane++)
-        greatest = ((vint32)x)[lane] > greatest ? ((vint32)x)[lane] : greatest;
-    float value;
-    memcpy(&value, &greatest, sizeof value);
-    return value;
-}
-
-/* The edges within a ring's reach fill the sights from the start, and the discs from the end. */
-typedef struct view {
-    arena_sight *edges, *edges_end, *discs, *discs_end;
-} view;
-
-VECTOR_INLINE void see_disc(view *seen, point centre, double radius, double reach) {
-    double squared = point_dot(centre, centre);
-    if (squared < (reach + radius) * (reach + radius))
-        *--seen->discs = (arena_sight){.disc = {{(float)centre.x, (float)centre.y},
-                                                (float)(radius * radius),
-                                                (float)(1 / (squared - radius * radius))}};
-}
-
-VECTOR_INLINE void see_edge(view *seen, const arena_piece *edge, point eye, double reach) {
-    point start = point_from(eye, edge->start), end = point_from(eye, edge->end);
-    double distance = point_cross(start, edge->along); /* positive if it runs right to left */
-    if (fabs(distance) >= reach || fabs(distance) < 1e-12)
+/* Rays keep their greatest nearness: 1 over the distance from the centre. That needs no division.
+ */
+VECTOR_INLINE void cast_at_disc(pass *p, point position, double radius) {
+    point centre = as_seen(p->robot, position);
+    double squared = point_dot(centre, centre), reach = p->ring->reach + radius;
+    if (squared >= reach * reach)
         return;
-    float nearness = 1 / (float)distance;
-    point right = distance > 0 ? start : end, left = distance > 0 ? end : start;
-    *seen->edges_end++ =
-        (arena_sight){.edge = {{(float)edge->along.y * nearness, (float)-edge->along.x * nearness},
-                               {(float)right.x, (float)right.y},
-                               {(float)left.x, (float)left.y}}};
-}
-
-VECTOR_INLINE view look(const abot_arena *arena, const arena_robot *robot, double reach) {
-    arena_sight *sights = arena->sights.items, *end = sights + arena->sights.capacity;
-    view seen = {sights, sights, end, end};
-    for (uint32_t i = 0; i < robot->near_count; i++) {
-        const arena_piece *piece = arena_near_piece(arena, robot, i);
-        if (piece->radius > 0)
-            see_disc(&seen, point_from(robot->at, piece->start), piece->radius, reach);
-        else
-            see_edge(&seen, piece, robot->at, reach);
-    }
-    const arena_robot *robots = arena_robots(arena);
-    for (const arena_robot *other = robots; other < robots + arena->robots.count; other++)
-        if (other != robot)
-            see_disc(&seen, point_from(robot->at, other->at), other->radius, reach);
-    return seen;
-}
-
-/* 1 over the distance along each ray from the robot's centre, or 0. This needs no division. */
-VECTOR_INLINE vfloat nearness_along(view seen, vfloat x, vfloat y) {
-    vfloat nearest = vfloat_all(0);
-    for (const arena_sight *s = seen.edges; s < seen.edges_end; s++) {
-        /* Comparing products, not their difference, lets no ray slip between edges that meet. */
-        vint32 hits = (s->edge.right[0] * y >= s->edge.right[1] * x) &
-                      (s->edge.left[0] * y <= s->edge.left[1] * x);
-        vfloat nearness = s->edge.normal[0] * x + s->edge.normal[1] * y;
-        nearest = vfloat_max((vfloat)((vint32)nearness & hits), nearest);
-    }
-    for (const arena_sight *s = seen.discs; s < seen.discs_end; s++) {
-        vfloat ahead = s->disc.centre[0] * x + s->disc.centre[1] * y;
-        vfloat aside = s->disc.centre[0] * y - s->disc.centre[1] * x;
+    float x = (float)centre.x, y = (float)centre.y;
+    float over_tangent_squared = 1 / (float)(squared - radius * radius);
+    FOR_EACH_VECTOR(v, p) {
+        vfloat aside = along_sensors(p, v, -y, x);
         /* A ray that misses has the root of a negative number, which the maximum passes over. */
-        vfloat half_chord = vfloat_sqrt(s->disc.radius_squared - aside * aside);
-        nearest = vfloat_max((ahead + half_chord) * s->disc.over_tangent_squared, nearest);
+        vfloat half_chord = vfloat_sqrt((float)(radius * radius) - aside * aside);
+        vfloat nearness = (along_sensors(p, v, x, y) + half_chord) * over_tangent_squared;
+        p->values[v] = vfloat_max(nearness, p->values[v]);
     }
-    return nearest;
 }
 
-static float sense_proximity(const abot_arena *arena, const arena_robot *robot,
-                             const arena_ring *shared, float *readings) {
-    const arena_ring ring = *shared; /* which storing a reading cannot change */
-    view seen = look(arena, robot, ring.reach);
-    bool is_empty = seen.edges == seen.edges_end && seen.discs == seen.discs_end;
-    float cosine = (float)robot->facing.x, sine = (float)robot->facing.y;
-    vfloat strongest = vfloat_all(0);
-    for (size_t first = 0; first < ring.count; first += FLOAT_LANES) {
-        vfloat exact = vfloat_all(0);
-        if (!is_empty) {
-            vfloat ahead = LANES(vfloat, &ring, ahead, first);
-            vfloat left = LANES(vfloat, &ring, left, first);
-            vfloat nearness =
-                nearness_along(seen, cosine * ahead - sine * left, sine * ahead + cosine * left);
-            vfloat top = ring.gain * nearness;
-            vfloat response = top / vfloat_max(1 - ring.pole * nearness, top);
-            exact = (vfloat)((vint32)response & (nearness * ring.reach >= 1));
-        }
-        strongest = vfloat_max(strongest, deliver(&ring, first, exact, readings));
+VECTOR_INLINE void cast_at_edge(pass *p, const arena_piece *edge) {
+    point start = point_seen_along(point_from(p->robot->at, edge->start), edge->along);
+    double gap = -start.y, reach = p->ring->reach; /* positive if it runs from right to left */
+    if (fabs(gap) >= reach || fabs(gap) < 1e-12)
+        return;
+    point along = point_seen_along(edge->along, p->robot->facing);
+    float over_gap = 1 / (float)gap;
+    float x = (float)along.y * over_gap, y = (float)-along.x * over_gap;
+    if (start.x < -reach && start.x + edge->length > reach) {
+        /* No ray is long enough to pass either end. */
+        FOR_EACH_VECTOR(v, p)
+        p->values[v] = vfloat_max(along_sensors(p, v, x, y), p->values[v]);
+        return;
     }
-    return greatest_lane(strongest);
+    point right = as_seen(p->robot, gap > 0 ? edge->start : edge->end);
+    point left = as_seen(p->robot, gap > 0 ? edge->end : edge->start);
+    FOR_EACH_VECTOR(v, p) {
+        /* Comparing products, not their difference, lets no ray slip between edges that meet. */
+        vfloat ahead = field(p, v, SENSOR_AHEAD), aside = field(p, v, SENSOR_LEFT);
+        vint32 hits = ((float)right.x * aside >= (float)right.y * ahead) &
+                      ((float)left.x * aside <= (float)left.y * ahead);
+        p->values[v] = vfloat_max((vfloat)((vint32)along_sensors(p, v, x, y) & hits), p->values[v]);
+    }
+}
+
+VECTOR_INLINE void measure_proximity(pass *p) {
+    const arena_robot *robots = arena_robots(p->arena);
+    if (p->robot->near_count == 0 && p->arena->robots.count == 1)
+        return;
+    for (uint32_t i = 0; i < p->robot->near_count; i++) {
+        const arena_piece *piece = arena_near_piece(p->arena, p->robot, i);
+        if (piece->radius > 0)
+            cast_at_disc(p, piece->start, piece->radius);
+        else
+            cast_at_edge(p, piece);
+    }
+    for (size_t i = 0; p->arena->robots.count > 1 && i < p->arena->robots.count; i++)
+        if (&robots[i] != p->robot)
+            cast_at_disc(p, robots[i].at, robots[i].radius);
+    FOR_EACH_VECTOR(v, p) {
+        vfloat nearness = p->values[v], top = p->ring->gain * nearness;
+        vfloat response = top / vfloat_max(1 - p->ring->pole * nearness, top);
+        p->values[v] = (vfloat)((vint32)response & (nearness >= p->ring->least_nearness));
+    }
 }
 
 /* Whether a disc lies across the line from the origin to `target`. */
@@ -156,7 +118,8 @@ VECTOR_INLINE bool disc_hides(point centre, double radius, point target) {
 
 VECTOR_INLINE bool is_hidden(const abot_arena *arena, const arena_robot *robot, point target) {
     const arena_piece *pieces = arena->pieces.items;
-    for (const arena_piece *piece = pieces; piece < pieces + arena->pieces.count; piece++) {
+    for (size_t i = 0; i < arena->pieces.count; i++) {
+        const arena_piece *piece = &pieces[i];
         point start = point_from(robot->at, piece->start);
         if (piece->radius > 0) {
             if (disc_hides(start, piece->radius, target))
@@ -186,33 +149,22 @@ VECTOR_INLINE float quarter_turns(float x, float y) {
     return copysignf(1 - copysignf(from_left, x), y);
 }
 
-static float sense_light(const abot_arena *arena, const arena_robot *robot,
-                         const arena_ring *shared, float *readings) {
-    const arena_ring ring = *shared;
-    const arena_light *lights = arena->lights.items;
-    arena_sight *sights = arena->sights.items;
-    size_t count = 0;
-    for (size_t i = 0; i < arena->lights.count; i++) {
-        point to = point_from(robot->at, lights[i].at), local = point_seen_along(to, robot->facing);
-        float far = sqrtf((float)(point_dot(to, to) + lights[i].height * lights[i].height)) *
-                    (float)lights[i].fading;
-        if (far <= 2.5f && !is_hidden(arena, robot, to))
-            sights[count++] = (arena_sight){
-                .light = {quarter_turns((float)local.x, (float)local.y), expf(-2 * far)}};
-    }
-    vfloat strongest = vfloat_all(0);
-    for (size_t first = 0; first < ring.count; first += FLOAT_LANES) {
-        vfloat exact = vfloat_all(0);
-        for (size_t i = 0; i < count; i++) {
-            vfloat apart =
-                vfloat_abs(LANES(vfloat, &ring, quarters, first) - sights[i].light.quarters);
-            /* Whichever way round is shorter, that is 2 - |apart - 2| quarter turns. */
-            exact +=
-                sights[i].light.brightness * vfloat_max(vfloat_abs(apart - 2) - 1, vfloat_all(0));
+VECTOR_INLINE void measure_light(pass *p) {
+    const arena_light *lights = p->arena->lights.items;
+    for (size_t i = 0; i < p->arena->lights.count; i++) {
+        const arena_light *light = &lights[i];
+        point to = point_from(p->robot->at, light->at), seen = as_seen(p->robot, light->at);
+        float far = sqrtf((float)(point_dot(to, to) + light->height * light->height)) *
+                    (float)light->fading;
+        if (far > 2.5f || is_hidden(p->arena, p->robot, to))
+            continue;
+        float brightness = expf(-2 * far), bearing = quarter_turns((float)seen.x, (float)seen.y);
+        FOR_EACH_VECTOR(v, p) {
+            /* Whichever way round is shorter, it is 2 - |apart - 2| quarter turns off. */
+            vfloat apart = vfloat_abs(field(p, v, SENSOR_QUARTERS) - bearing);
+            p->values[v] += brightness * vfloat_max(vfloat_abs(apart - 2) - 1, vfloat_all(0));
         }
-        strongest = vfloat_max(strongest, deliver(&ring, first, exact, readings));
     }
-    return greatest_lane(strongest);
 }
 
 static float shade_at(const abot_arena *arena, point p) {
@@ -223,22 +175,95 @@ static float shade_at(const abot_arena *arena, point p) {
     return (float)arena->options.floor_shade;
 }
 
-static float sense_ground(const abot_arena *arena, const arena_robot *robot, const arena_ring *ring,
-                          float *readings) {
-    vfloat strongest = vfloat_all(0);
-    for (size_t first = 0; first < ring->count; first += FLOAT_LANES) {
-        vfloat ahead = ring->radius * LANES(vfloat, ring, ahead, first);
-        vfloat left = ring->radius * LANES(vfloat, ring, left, first);
-        vfloat exact = vfloat_all(0);
-        for (size_t lane = 0; lane < FLOAT_LANES && first + lane < ring->count; lane++) {
-            point offset = point_turned((point){ahead[lane], left[lane]}, robot->facing);
-            exact[lane] = shade_at(arena, (point){robot->at.x + offset.x, robot->at.y + offset.y});
+VECTOR_INLINE void measure_ground(pass *p) {
+    point at = p->robot->at;
+    FOR_EACH_VECTOR(v, p) {
+        vfloat ahead = p->ring->radius * field(p, v, SENSOR_AHEAD);
+        vfloat left = p->ring->radius * field(p, v, SENSOR_LEFT);
+        ROLLED for (size_t i = 0; i < FLOAT_LANES && v * FLOAT_LANES + i < p->sensors; i++) {
+            point offset = point_turned((point){ahead[i], left[i]}, p->robot->facing);
+            p->values[v][i] = shade_at(p->arena, (point){at.x + offset.x, at.y + offset.y});
         }
-        strongest = vfloat_max(strongest, deliver(ring, first, exact, readings));
     }
-    return greatest_lane(strongest);
 }
 
-const arena_kernel ABOT_KERNEL(abot_arena_kernel) = {{[ABOT_SENSOR_PROXIMITY] = sense_proximity,
+/* Adds noise, and stores what the faults let through. Raises `strongest` as if there were none. */
+VECTOR_INLINE vfloat deliver(const pass *p, float *restrict readings, vfloat strongest) {
+    /* A hash is the same at every width. Keys are even, so it is never 0, and has a sign. */
+    uint32_t draw = (uint32_t)abot_scramble(p->ring->draws) | 1;
+    FOR_EACH_VECTOR(v, p) {
+        vbits bits = ((vbits)field(p, v, SENSOR_KEY) ^ draw) * 0x85ebca6b;
+        vfloat noise = __builtin_convertvector((vint32)((bits ^ bits >> 15) * 0xc2b2ae35), vfloat);
+        strongest = vfloat_max(p->values[v] + noise * p->ring->noise, strongest);
+        vfloat sent = p->values[v] + noise * field(p, v, SENSOR_NOISE);
+        sent = vfloat_min(vfloat_max(sent, field(p, v, SENSOR_LEAST)), field(p, v, SENSOR_MOST));
+
+        size_t first = v * FLOAT_LANES, rest = p->sensors - first;
+        if (v + 1 < p->vectors || rest >= FLOAT_LANES)
+            memcpy(readings + first, &sent, sizeof sent);
+        else if (rest == FLOAT_LANES / 2)
+            memcpy(readings + first, &sent, sizeof sent / 2);
+        else
+            UNROLLED for (size_t i = 0; i < FLOAT_LANES; i++) if (i < rest) readings[first + i] =
+                sent[i];
+    }
+    return strongest;
+}
+
+/* `kind` and `vectors` are constants, so that each use is compiled for its own. */
+VECTOR_INLINE vfloat run_pass(pass p, abot_sensor_kind kind, size_t vectors, float *readings,
+                              vfloat strongest) {
+    p.vectors = vectors;
+    if (kind == ABOT_SENSOR_PROXIMITY)
+        measure_proximity(&p);
+    else if (kind == ABOT_SENSOR_LIGHT)
+        measure_light(&p);
+    else
+        measure_ground(&p);
+    return deliver(&p, readings, strongest);
+}
+
+VECTOR_INLINE float sense(abot_sensor_kind kind, const abot_arena *arena, const arena_robot *robot,
+                          const arena_ring *ring, float *readings) {
+    vfloat strongest = vfloat_all(0);
+    size_t first = 0;
+    do {
+        pass p = {arena, robot, ring, ring->fields + first * SENSOR_FIELDS,
+                  .sensors = ring->count - first};
+        if (p.sensors > (size_t)2 * FLOAT_LANES)
+            strongest = run_pass(p, kind, 3, readings + first, strongest);
+        else if (p.sensors > FLOAT_LANES)
+            strongest = run_pass(p, kind, 2, readings + first, strongest);
+        else
+            strongest = run_pass(p, kind, 1, readings + first, strongest);
+    } while ((first += (size_t)PASS_VECTORS * FLOAT_LANES) < ring->count);
+
+    /* These are not negative, so their bits sort as they do, and integers vectorise. */
+    vint32 bits = (vint32)vfloat_min(strongest, vfloat_all(1));
+    int32_t greatest = bits[0];
+    for (int i = 0; i < FLOAT_LANES; i++)
+        greatest = bits[i] > greatest ? bits[i] : greatest;
+    float value;
+    memcpy(&value, &greatest, sizeof value);
+    return value;
+}
+
+static float sense_proximity(const abot_arena *arena, const arena_robot *robot,
+                             const arena_ring *ring, float *readings) {
+    return sense(ABOT_SENSOR_PROXIMITY, arena, robot, ring, readings);
+}
+
+static float sense_light(const abot_arena *arena, const arena_robot *robot, const arena_ring *ring,
+                         float *readings) {
+    return sense(ABOT_SENSOR_LIGHT, arena, robot, ring, readings);
+}
+
+static float sense_ground(const abot_arena *arena, const arena_robot *robot, const arena_ring *ring,
+                          float *readings) {
+    return sense(ABOT_SENSOR_GROUND, arena, robot, ring, readings);
+}
+
+const arena_kernel ABOT_KERNEL(abot_arena_kernel) = {FLOAT_LANES,
+                                                     {[ABOT_SENSOR_PROXIMITY] = sense_proximity,
                                                       [ABOT_SENSOR_LIGHT] = sense_light,
                                                       [ABOT_SENSOR_GROUND] = sense_ground}};

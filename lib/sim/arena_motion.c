@@ -31,27 +31,46 @@ static inline bool push_out(arena_robot *robot, point away, double radius) {
     return true;
 }
 
+static inline bool push_out_of_piece(arena_robot *robot, const arena_piece *piece) {
+    point from_start = point_from(piece->start, robot->at);
+    double aside = point_cross(piece->along, from_start);
+    if (fabs(aside) >= robot->radius * (1 - ARENA_SLACK) + piece->radius)
+        return false;
+    double run = point_dot(piece->along, from_start);
+    if (run <= 0 || run >= piece->length)
+        return push_out(robot, run <= 0 ? from_start : point_from(piece->end, robot->at),
+                        piece->radius);
+    /* Against the side of an edge, where robots spend long, no root is needed. */
+    double depth = copysign(robot->radius, aside) - aside;
+    robot->at.x -= depth * piece->along.y;
+    robot->at.y += depth * piece->along.x;
+    return true;
+}
+
 /* Gives the number of obstacles that the robot was in. */
 static inline unsigned push_out_of_all(const abot_arena *arena, arena_robot *robot) {
     unsigned pushes = 0;
-    for (uint32_t i = 0; i < robot->near_count; i++) {
-        const arena_piece *piece = arena_near_piece(arena, robot, i);
-        pushes += push_out(robot, arena_away_from(piece, robot->at), piece->radius);
-    }
+    for (uint32_t i = 0; i < robot->near_count; i++)
+        pushes += push_out_of_piece(robot, arena_near_piece(arena, robot, i));
     const arena_robot *robots = arena_robots(arena);
-    for (const arena_robot *other = robots; other < robots + arena->robots.count; other++)
-        if (other != robot)
-            pushes += push_out(robot, point_from(other->at, robot->at), other->radius);
+    for (size_t i = 0; arena->robots.count > 1 && i < arena->robots.count; i++)
+        if (&robots[i] != robot)
+            pushes += push_out(robot, point_from(robots[i].at, robot->at), robots[i].radius);
     return pushes;
 }
 
-/* Takes a stride of at most half the robot's radius, so that its centre crosses nothing. */
-static inline void slide(const abot_arena *arena, arena_robot *robot, point stride) {
+/* Takes one stride of the robot's arc, and slides along whatever is in the way. */
+static inline void stride(const abot_arena *arena, arena_robot *robot) {
     enum {
         ATTEMPTS = 6
     };
-    point before = robot->at;
-    robot->at = (point){before.x + stride.x, before.y + stride.y};
+    point before = robot->at, chord = point_turned(robot->arc.chord, robot->facing);
+    robot->at = (point){before.x + chord.x, before.y + chord.y};
+    /* One step of Newton's method keeps rounding from changing the length of `facing`. */
+    double unit = 1.5 - 0.5 * point_dot(robot->facing, robot->facing);
+    point facing = point_turned(robot->facing, robot->arc.turn);
+    robot->facing = (point){unit * facing.x, unit * facing.y};
+
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         stay_anchored(arena, robot);
         if (!push_out_of_all(arena, robot))
@@ -66,9 +85,16 @@ static inline void slide(const abot_arena *arena, arena_robot *robot, point stri
     stay_anchored(arena, robot);
 }
 
-/* Rolls along an arc, whose chord points half way through the turn. */
-static inline void roll(const abot_arena *arena, arena_robot *robot, double length,
-                        double half_turn) {
+/* Strides are at most half a radius long, so that the centre crosses nothing. */
+static inline void plan_arc(arena_robot *robot, const float speeds[2]) {
+    double left = speeds[0] * robot->wheel_ticks[0], right = speeds[1] * robot->wheel_ticks[1];
+    double length = (left + right) / 2, half_turn = (right - left) * (0.5 / robot->wheel_gap);
+    int strides = 1;
+    if (fabs(length) > robot->radius / 2) {
+        strides = (int)ceil(fabs(length) / (robot->radius / 2));
+        length /= strides;
+        half_turn /= strides;
+    }
     double a = half_turn * half_turn, cosine, chord_share;
     if (a < 1.0 / 1024) {
         /* These series are exact to rounding here, and far quicker than libm. */
@@ -78,27 +104,23 @@ static inline void roll(const abot_arena *arena, arena_robot *robot, double leng
         cosine = cos(half_turn);
         chord_share = sin(half_turn) / half_turn;
     }
-    point turn = {cosine, chord_share * half_turn};
-    /* One step of Newton's method keeps rounding from changing the length of `facing`. */
-    double unit = 1.5 - 0.5 * point_dot(robot->facing, robot->facing);
-    point chord = point_turned((point){unit * robot->facing.x, unit * robot->facing.y}, turn);
-    robot->facing = point_turned(chord, turn);
+    /* An arc's chord points half way through its turn. */
+    point half = {cosine, chord_share * half_turn};
     length *= chord_share;
-    slide(arena, robot, (point){length * chord.x, length * chord.y});
+    robot->arc = (arena_arc){{speeds[0], speeds[1]},
+                             strides,
+                             {length * half.x, length * half.y},
+                             point_turned(half, half)};
 }
 
 static inline void drive(const abot_arena *arena, arena_robot *robot, const float speeds[2]) {
-    double left = speeds[0] * robot->wheel_ticks[0], right = speeds[1] * robot->wheel_ticks[1];
-    double length = (left + right) / 2, half_turn = (right - left) * (0.5 / robot->wheel_gap);
-    int strides = 1;
-    if (fabs(length) > robot->radius / 2) {
-        strides = (int)ceil(fabs(length) / (robot->radius / 2));
-        length /= strides;
-        half_turn /= strides;
-    }
     robot->touching = false;
-    for (int i = 0; i < strides; i++)
-        roll(arena, robot, length, half_turn);
+    if (speeds[0] == 0 && speeds[1] == 0)
+        return;
+    if (speeds[0] != robot->arc.speeds[0] || speeds[1] != robot->arc.speeds[1])
+        plan_arc(robot, speeds);
+    for (int i = 0; i < robot->arc.strides; i++)
+        stride(arena, robot);
 }
 
 abot_status abot_arena_step(abot_arena *arena, const float *speeds, size_t count,
@@ -110,10 +132,12 @@ abot_status abot_arena_step(abot_arena *arena, const float *speeds, size_t count
         return abot_fail_expected(error, ABOT_ERROR_ARGUMENT, "count",
                                   "must be twice the number of robots", (double)count,
                                   2 * (double)arena->robots.count);
-    for (size_t i = 0; i < count; i++)
-        if (!(fabsf(speeds[i]) <= robots[i / 2].fastest))
-            return abot_fail_element(error, "speeds", i,
-                                     "must be finite, and at most 1000 radii a tick", speeds[i]);
+    for (size_t i = 0; i < arena->robots.count; i++)
+        for (size_t wheel = 2 * i; wheel < 2 * i + 2; wheel++)
+            if (!(fabsf(speeds[wheel]) <= robots[i].fastest))
+                return abot_fail_element(error, "speeds", wheel,
+                                         "must be finite, and at most 1000 radii a tick",
+                                         speeds[wheel]);
     for (size_t i = 0; i < arena->robots.count; i++)
         drive(arena, &robots[i], speeds + 2 * i);
     return ABOT_OK;

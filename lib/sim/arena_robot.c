@@ -74,45 +74,61 @@ static abot_status read_body(const abot_arena_body *given, abot_arena_body *body
     return ABOT_OK;
 }
 
-static size_t count_groups(uint32_t sensors) {
-    return (sensors + ARENA_GROUP - 1) / ARENA_GROUP;
+static float *field_of(const arena_ring *ring, size_t lanes, size_t sensor, sensor_field field) {
+    return &ring->fields[(sensor / lanes * SENSOR_FIELDS + field) * lanes + sensor % lanes];
 }
 
-static arena_ring build_ring(const abot_arena_ring *ring, arena_group *groups,
+static void set_sensor_fault(arena_ring *ring, size_t lanes, size_t sensor, abot_fault_kind kind,
                              abot_random *random) {
+    float least = kind == ABOT_FAULT_FIXED ? (float)abot_draw_below(random, 2) : 0;
+    bool is_stuck = kind == ABOT_FAULT_FIXED || kind == ABOT_FAULT_BLIND;
+    *field_of(ring, lanes, sensor, SENSOR_NOISE) = kind == ABOT_FAULT_RANDOM ? 1e20f : ring->noise;
+    *field_of(ring, lanes, sensor, SENSOR_LEAST) = least;
+    *field_of(ring, lanes, sensor, SENSOR_MOST) = is_stuck ? least : 1;
+}
+
+static size_t round_up(size_t count, size_t lanes) {
+    return (count + lanes - 1) / lanes * lanes;
+}
+
+static arena_ring build_ring(const abot_arena_ring *given, float *fields, size_t lanes,
+                             abot_random *random) {
+    double reach = given->kind == ABOT_SENSOR_PROXIMITY ? given->radius + given->range : 0;
+    arena_ring ring = {.kind = (abot_sensor_kind)given->kind,
+                       .count = given->count,
+                       .noise = (float)given->noise * 0x1p-31f,
+                       .radius = (float)given->radius,
+                       .gain = (float)given->gain,
+                       .pole = (float)(given->radius - given->offset),
+                       .least_nearness = reach > 0 ? (float)(1 / reach) : 0,
+                       .reach = reach,
+                       .fields = fields};
     double angle = 0;
     uint32_t key = 0;
-    for (size_t i = 0; i < count_groups(ring->count) * ARENA_GROUP; i++) {
-        if (i < ring->count) {
-            angle = remainder(ring->first_angle + (double)i * ring->spacing, 2 * M_PI);
-            key = (uint32_t)abot_draw_bits(random);
+    for (size_t i = 0; i < round_up(ring.count, lanes); i++) {
+        if (i < ring.count) {
+            angle = remainder(given->first_angle + (double)i * given->spacing, 2 * M_PI);
+            key = (uint32_t)abot_draw_bits(random) << 1;
         }
-        arena_group *group = &groups[i / ARENA_GROUP];
-        size_t lane = i % ARENA_GROUP;
-        group->ahead[lane] = (float)cos(angle);
-        group->left[lane] = (float)sin(angle);
-        group->quarters[lane] = (float)(angle / M_PI_2);
-        group->key[lane] = key;
-        group->works[lane] = -1;
+        *field_of(&ring, lanes, i, SENSOR_AHEAD) = (float)cos(angle);
+        *field_of(&ring, lanes, i, SENSOR_LEFT) = (float)sin(angle);
+        *field_of(&ring, lanes, i, SENSOR_QUARTERS) = (float)(angle / M_PI_2);
+        memcpy(field_of(&ring, lanes, i, SENSOR_KEY), &key, sizeof key);
+        set_sensor_fault(&ring, lanes, i, ABOT_FAULT_NONE, random);
     }
-    return (arena_ring){.kind = (abot_sensor_kind)ring->kind,
-                        .count = ring->count,
-                        .radius = (float)ring->radius,
-                        .noise = (float)ring->noise,
-                        .gain = (float)ring->gain,
-                        .pole = (float)(ring->radius - ring->offset),
-                        .reach = (float)(ring->radius + ring->range),
-                        .groups = groups};
+    return ring;
 }
 
-/* Measures a robot's rings, or builds them if the block has memory, which must be zeroed. */
-static void lay_out_rings(abot_block *block, const abot_arena_ring *rings, arena_robot *robot) {
+/* Measures a robot's rings, or builds them if the block has memory. */
+static void lay_out_rings(abot_block *block, const abot_arena_ring *rings, size_t lanes,
+                          arena_robot *robot) {
     robot->rings = abot_block_take(block, robot->ring_count, sizeof *robot->rings);
     abot_block_align(block);
     for (size_t i = 0; i < robot->ring_count; i++) {
-        arena_group *groups = abot_block_take(block, count_groups(rings[i].count), sizeof *groups);
+        float *fields =
+            abot_block_take(block, round_up(rings[i].count, lanes), sizeof(float[SENSOR_FIELDS]));
         if (block->memory) {
-            robot->rings[i] = build_ring(&rings[i], groups, &robot->random);
+            robot->rings[i] = build_ring(&rings[i], fields, lanes, &robot->random);
             robot->reach = fmax(robot->reach, robot->rings[i].reach);
         }
     }
@@ -144,7 +160,7 @@ abot_status abot_arena_add_robot(abot_arena *arena, const abot_arena_body *body,
     double tick = arena->options.tick;
     arena_robot robot = {.radius = given.radius,
                          .wheel_gap = given.wheel_gap,
-                         .fastest = 1000 * given.radius / tick,
+                         .fastest = (float)(1000 * given.radius / tick),
                          .wheel_ticks = {tick, tick},
                          .leash = given.radius / 2,
                          .reach = given.radius,
@@ -153,13 +169,12 @@ abot_status abot_arena_add_robot(abot_arena *arena, const abot_arena_body *body,
     abot_random_init(&robot.random, arena->options.seed, index);
 
     abot_block block = {0};
-    lay_out_rings(&block, rings, &robot);
-    if (!arena_reserve_sights(arena, 1) ||
-        !abot_list_reserve(&arena->robots, index + 1, sizeof robot) ||
-        !(block.memory = calloc(1, (size_t)block.used)))
+    lay_out_rings(&block, rings, arena->kernel->lanes, &robot);
+    if (!abot_list_reserve(&arena->robots, index + 1, sizeof robot) ||
+        !(block.memory = malloc((size_t)block.used)))
         return abot_fail_memory(error, "the robot");
     block.used = 0;
-    lay_out_rings(&block, rings, &robot);
+    lay_out_rings(&block, rings, arena->kernel->lanes, &robot);
     abot_arena_look_around(arena, &robot);
     arena_robots(arena)[arena->robots.count++] = robot;
     return ABOT_OK;
@@ -199,7 +214,7 @@ abot_status abot_arena_sense(abot_arena *arena, uint32_t robot, uint32_t ring, f
         return abot_fail_expected(error, ABOT_ERROR_ARGUMENT, "count",
                                   "must be the ring's number of sensors", (double)count,
                                   sensors->count);
-    sensors->draws += 0x9e3779b9;
+    sensors->draws += 0x9e3779b97f4a7c15;
     float greatest = arena->kernel->sense[sensors->kind](arena, owner, sensors, readings);
     if (strongest)
         *strongest = greatest;
@@ -231,20 +246,15 @@ abot_status abot_arena_set_fault(abot_arena *arena, uint32_t robot, const abot_a
         ABOT_TRY(abot_check_share("speed_share", given.speed_share, error));
         for (uint32_t i = 0; i < given.count; i++)
             owner->wheel_ticks[(given.first + i) % 2] = given.speed_share * arena->options.tick;
+        owner->arc = (arena_arc){0};
         return ABOT_OK;
     }
 
     ABOT_TRY(arena_check_index("ring", given.ring, owner->ring_count, error));
     arena_ring *ring = &owner->rings[given.ring];
     ABOT_TRY(check_arc(&given, ring->count, error));
-    for (uint32_t i = 0; i < given.count; i++) {
-        uint32_t sensor = (given.first + i) % ring->count, lane = sensor % ARENA_GROUP;
-        arena_group *group = &ring->groups[sensor / ARENA_GROUP];
-        group->works[lane] = given.kind == ABOT_FAULT_NONE ? -1 : 0;
-        group->flickers[lane] = given.kind == ABOT_FAULT_RANDOM;
-        group->stuck_at[lane] = given.kind == ABOT_FAULT_FIXED
-                                    ? (float)abot_draw_below(&owner->random, 2)
-                                    : (float)group->flickers[lane];
-    }
+    for (uint32_t i = 0; i < given.count; i++)
+        set_sensor_fault(ring, arena->kernel->lanes, (given.first + i) % ring->count,
+                         (abot_fault_kind)given.kind, &owner->random);
     return ABOT_OK;
 }
