@@ -19,3 +19,9 @@ hexapod_example = executable('hexapod',
   'hexapod/main.c', 'hexapod/recover.c', 'hexapod/study.c',
   dependencies: example_common,
 )
+
+boolean_robot_example = executable('boolean_robot',
+  'boolean_robot/conditions.c', 'boolean_robot/life.c', 'boolean_robot/main.c',
+  'boolean_robot/report.c', 'boolean_robot/study.c', 'boolean_robot/tasks.c',
+  dependencies: example_common,
+)

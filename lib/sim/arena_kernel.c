@@ -67,8 +67,9 @@ VECTOR_INLINE void cast_at_edge(pass *p, const arena_piece *edge) {
     float x = (float)along.y * over_gap, y = (float)-along.x * over_gap;
     if (start.x < -reach && start.x + edge->length > reach) {
         /* No ray is long enough to pass either end. */
-        FOR_EACH_VECTOR(v, p)
-        p->values[v] = vfloat_max(along_sensors(p, v, x, y), p->values[v]);
+        FOR_EACH_VECTOR(v, p) {
+            p->values[v] = vfloat_max(along_sensors(p, v, x, y), p->values[v]);
+        }
         return;
     }
     point right = as_seen(p->robot, gap > 0 ? edge->start : edge->end);
@@ -175,15 +176,22 @@ static float shade_at(const abot_arena *arena, point p) {
     return (float)arena->options.floor_shade;
 }
 
+/* The shades under a vector of sensors, of which `count` are real. */
+static vfloat shades_under(const abot_arena *arena, const arena_robot *robot, vfloat ahead,
+                           vfloat left, size_t count) {
+    vfloat shades = vfloat_all(0);
+    for (size_t i = 0; i < FLOAT_LANES && i < count; i++) {
+        point offset = point_turned((point){ahead[i], left[i]}, robot->facing);
+        shades[i] = shade_at(arena, (point){robot->at.x + offset.x, robot->at.y + offset.y});
+    }
+    return shades;
+}
+
 VECTOR_INLINE void measure_ground(pass *p) {
-    point at = p->robot->at;
     FOR_EACH_VECTOR(v, p) {
         vfloat ahead = p->ring->radius * field(p, v, SENSOR_AHEAD);
         vfloat left = p->ring->radius * field(p, v, SENSOR_LEFT);
-        ROLLED for (size_t i = 0; i < FLOAT_LANES && v * FLOAT_LANES + i < p->sensors; i++) {
-            point offset = point_turned((point){ahead[i], left[i]}, p->robot->facing);
-            p->values[v][i] = shade_at(p->arena, (point){at.x + offset.x, at.y + offset.y});
-        }
+        p->values[v] = shades_under(p->arena, p->robot, ahead, left, p->sensors - v * FLOAT_LANES);
     }
 }
 

@@ -1,0 +1,93 @@
+/* The table on the screen, and the files. */
+#include "boolean_robot/boolean_robot.h"
+
+#include "common/program.h"
+#include "common/results.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+static const char *const robot_names[] = {[INFORMED] = "informed", [CLUELESS] = "clueless"};
+
+/* Half of the mean's 95% confidence interval, by the normal approximation. NaN for one learner. */
+static double margin_of(tally t) {
+    return t.count > 1 ? 1.96 * sqrt(t.squares / (t.count - 1) / t.count) : NAN;
+}
+
+static void print_scores(const experiment *e, const curve *c, double published) {
+    int decimals = e->task->decimals;
+    printf("   %7.*f %7.*f ± %-5.*f", decimals, c->early.mean, decimals, c->final.mean, decimals,
+           margin_of(c->final));
+    if (isnan(published))
+        printf(" %5s", "");
+    else
+        printf(" %5g", published);
+}
+
+static void print_table(const experiment *e, const findings *found) {
+    printf("\nTheir mean score over the first and the last %d exploitation epochs:\n\n", WINDOW);
+    printf("%-8s     %-30s  %s\n%-8s", "", robot_names[INFORMED], robot_names[CLUELESS], "");
+    for (robot_kind kind = INFORMED; kind <= CLUELESS; kind++)
+        printf("   %7s %7s %-7s %5s", "first", "last", "(95%)", "paper");
+    printf("\n%-8s", "healthy");
+    print_scores(e, &found->healthy, published_score(e, "healthy", INFORMED));
+    for (size_t i = 0; i < e->condition_count; i++) {
+        const char *name = e->conditions[i].name;
+        printf("\n%-8s", name);
+        for (robot_kind kind = INFORMED; kind <= CLUELESS; kind++)
+            print_scores(e, &found->faulty[i][kind], published_score(e, name, kind));
+    }
+    printf("\n");
+}
+
+static void write_curve(const experiment *e, FILE *summary, FILE *curves, const char *name,
+                        robot_kind kind, const curve *c) {
+    const char *const metrics[] = {"early", "final", "final_margin"};
+    const double values[] = {c->early.mean, c->final.mean, margin_of(c->final)};
+    for (size_t i = 0; i < COUNT_OF(metrics); i++) {
+        char metric[32];
+        snprintf(metric, sizeof metric, "%s_%s", robot_names[kind], metrics[i]);
+        write_summary(summary, name, metric, values[i]);
+    }
+    for (size_t i = 0; i < exploitations(e); i++)
+        fprintf(curves, "%s,%s,%zu,%.6g,%.6g\n", name, robot_names[kind], i + 1, c->epochs[i].mean,
+                margin_of(c->epochs[i]));
+}
+
+/* A replica depends only on its number, so the best one can simply be run again and watched. */
+static void trace_best_learner(const experiment *e, const findings *found, FILE *paths) {
+    double *scores = allocate(exploitations(e), sizeof *scores);
+    replica best = learn(e, found->best_replica, scores, paths);
+    for (size_t i = 0; i < e->condition_count; i++)
+        recover(e, &best, &e->conditions[i], INFORMED, scores, paths);
+    destroy_replica(&best);
+    free(scores);
+}
+
+void report(const experiment *e, const findings *found) {
+    double learners = found->healthy.final.count;
+    printf("%.0f of %" PRIu64 " learned the task: their mean score before the fault is above %g.\n",
+           learners, e->replicas, e->task->learner_score);
+    FILE *summary = open_summary(e->flags.out);
+    FILE *curves = open_results(e->flags.out, "curves.csv", "condition,robot,epoch,mean,margin");
+    FILE *paths = open_results(e->flags.out, "paths.csv", "condition,stage,x,y");
+    write_arena(e);
+    write_summary(summary, "healthy", "learners", learners);
+    write_summary(summary, "healthy", "learner_share", learners / (double)e->replicas);
+    if (learners == 0) {
+        printf("So there is no recovery to show. Try more --replicas.\n");
+    } else {
+        print_table(e, found);
+        write_curve(e, summary, curves, "healthy", INFORMED, &found->healthy);
+        for (size_t i = 0; i < e->condition_count; i++)
+            for (robot_kind kind = INFORMED; kind <= CLUELESS; kind++)
+                write_curve(e, summary, curves, e->conditions[i].name, kind,
+                            &found->faulty[i][kind]);
+        if (e->flags.out)
+            trace_best_learner(e, found, paths);
+    }
+    close_results(summary);
+    close_results(curves);
+    close_results(paths);
+}
