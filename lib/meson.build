@@ -5,8 +5,8 @@ core_sources = files(
   'base/checksum.c', 'base/isa.c', 'base/random.c', 'base/snapshot.c', 'base/status.c',
   'coupling/adapt.c', 'coupling/setup.c', 'coupling/snapshot.c', 'coupling/tick.c',
   'map/map.c', 'map/save.c',
-  'rbn/drive.c', 'rbn/network.c', 'rbn/program.c', 'rbn/random.c', 'rbn/seating.c',
-  'rbn/sensitivity.c', 'rbn/state.c', 'rbn/step.c', 'rbn/tables.c',
+  'rbn/drive.c', 'rbn/network.c', 'rbn/program.c', 'rbn/random.c', 'rbn/save.c',
+  'rbn/seating.c', 'rbn/sensitivity.c', 'rbn/state.c', 'rbn/step.c', 'rbn/tables.c',
   'recovery/calibrate.c', 'recovery/report.c', 'recovery/search.c', 'recovery/setup.c',
   'recovery/snapshot.c',
 )
@@ -16,7 +16,9 @@ hosted_sources = files(
   'elites/archive.c', 'elites/emitter.c', 'elites/run.c', 'elites/search.c', 'elites/setup.c',
   'elites/snapshot.c',
   'map/file.c', 'map/heap.c', 'map/load.c', 'map/table.c', 'map/text.c',
-  'rbn/heap.c',
+  'rbn/attractors.c', 'rbn/bnet_evaluate.c', 'rbn/bnet_lexer.c', 'rbn/bnet_parse.c',
+  'rbn/bnet_read.c', 'rbn/bnet_write.c', 'rbn/derrida.c', 'rbn/file.c', 'rbn/heap.c', 'rbn/load.c',
+  'rbn/names.c', 'rbn/settle.c', 'rbn/successors.c',
   'recovery/file.c', 'recovery/heap.c',
 )
 subdir('sim')

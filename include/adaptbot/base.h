@@ -49,14 +49,16 @@ typedef enum abot_status {
     ABOT_ERROR_SYSTEM = -5,      /**< The operating system refused a file or a thread. */
     ABOT_ERROR_FORMAT = -6,      /**< A file or snapshot is damaged, or of another kind. */
     ABOT_ERROR_UNSUPPORTED = -7, /**< It needs a newer library or another processor. */
-    ABOT_ERROR_MISMATCH = -8     /**< A snapshot belongs to another map. */
+    ABOT_ERROR_MISMATCH = -8     /**< A snapshot belongs to another map or network. */
 } abot_status;
 
 /** Flags that say which of an ::abot_error's numbers are set. */
 typedef enum abot_error_detail {
-    ABOT_DETAIL_INDEX = 1,   /**< abot_error::index is set. */
-    ABOT_DETAIL_VALUE = 2,   /**< abot_error::value is set. */
-    ABOT_DETAIL_EXPECTED = 4 /**< abot_error::expected is set. */
+    ABOT_DETAIL_INDEX = 1,    /**< abot_error::index is set. */
+    ABOT_DETAIL_VALUE = 2,    /**< abot_error::value is set. */
+    ABOT_DETAIL_EXPECTED = 4, /**< abot_error::expected is set. */
+    /** abot_error::index is an earlier line, with which abot_error::line clashes. @since 0.2 */
+    ABOT_DETAIL_EARLIER_LINE = 8
 } abot_error_detail;
 
 /** Why a call failed. Its size is fixed for good, and it needs no setting up or freeing. */

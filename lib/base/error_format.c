@@ -56,6 +56,8 @@ const char *abot_error_format(const abot_error *error, char *buffer, size_t capa
     if (error->details & ABOT_DETAIL_INDEX)
         append(&out, "[%" PRIu64 "]", error->index);
     append(&out, " %s", error->problem);
+    if (error->details & ABOT_DETAIL_EARLIER_LINE)
+        append(&out, " on line %" PRIu64, error->index);
     append_evidence(&out, error);
 
     /* A path or a file's bytes must not break the line or steer a terminal. */

@@ -27,7 +27,7 @@ const char *abot_status_text(abot_status status) {
     case ABOT_ERROR_UNSUPPORTED:
         return "not supported";
     case ABOT_ERROR_MISMATCH:
-        return "belongs to another map";
+        return "belongs to another map or network";
     }
     return "unknown status";
 }

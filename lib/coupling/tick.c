@@ -2,65 +2,77 @@
 #include "coupling/coupling.h"
 
 #if defined(__SSE2__)
+
 #include <emmintrin.h>
-#endif
 
 /*
- * A bit for each of up to 64 readings. A number less itself is 0 unless it is not finite, which
- * sets `*suspect`. SSE2 is inline because a call to a wider kernel would cost what it saved.
+ * Thresholds up to 64 readings, if their sum is finite. SSE2 is inline because a call to a wider
+ * kernel would cost what it saved.
  */
-static inline uint64_t compare(const float *readings, const float *thresholds, size_t count,
-                               bool *suspect) {
+static inline bool sense_quickly(abot_coupling *c, const float *readings, size_t count) {
+    if (count > 64)
+        return false;
+    const float *thresholds = c->thresholds;
     uint64_t bits = 0;
-    size_t i = 0;
-#if defined(__SSE2__)
-    __m128 residue = _mm_setzero_ps();
-    for (; i + 8 <= count; i += 8) {
-        __m128 low = _mm_loadu_ps(readings + i), high = _mm_loadu_ps(readings + i + 4);
-        int above = _mm_movemask_ps(_mm_cmplt_ps(_mm_loadu_ps(thresholds + i), low)) |
-                    _mm_movemask_ps(_mm_cmplt_ps(_mm_loadu_ps(thresholds + i + 4), high)) << 4;
-        bits |= (uint64_t)above << i;
-        residue = _mm_or_ps(residue, _mm_or_ps(_mm_sub_ps(low, low), _mm_sub_ps(high, high)));
+    __m128 sum = _mm_setzero_ps();
+    for (; count % 8; count--) {
+        bits = 2 * bits + (readings[count - 1] > thresholds[count - 1]);
+        sum = _mm_add_ss(sum, _mm_load_ss(readings + count - 1));
     }
-    *suspect |= _mm_movemask_ps(_mm_cmpunord_ps(residue, residue)) != 0;
+#pragma GCC unroll 1
+    while (count) {
+        count -= 8;
+        __m128 low = _mm_loadu_ps(readings + count), high = _mm_loadu_ps(readings + count + 4);
+        int above = _mm_movemask_ps(_mm_cmplt_ps(_mm_loadu_ps(thresholds + count), low)) +
+                    16 * _mm_movemask_ps(_mm_cmplt_ps(_mm_loadu_ps(thresholds + count + 4), high));
+        bits = bits << 8 | (unsigned)above;
+        sum = _mm_add_ps(sum, _mm_add_ps(low, high));
+    }
+    *c->sensor_bits = bits;
+    return _mm_movemask_ps(_mm_cmpunord_ps(_mm_sub_ps(sum, sum), sum)) == 0;
+}
+
+#else
+
+static inline bool sense_quickly(abot_coupling *c, const float *readings, size_t count) {
+    (void)c, (void)readings, (void)count;
+    return false;
+}
+
 #endif
-    for (; i < count; i++) {
-        bits |= (uint64_t)(readings[i] > thresholds[i]) << i;
-        *suspect |= !isfinite(readings[i]);
-    }
-    return bits;
-}
 
-__attribute__((cold, noinline)) static abot_status
-check_readings(const abot_coupling *c, const float *readings, abot_error *error) {
-    for (uint32_t i = 0; i < c->options.sensor_count; i++)
-        if (!isfinite(readings[i]) && !c->blind[i])
-            return abot_fail_element(error, "readings", i, "must be finite", readings[i]);
-    return ABOT_OK;
-}
-
-abot_status abot_coupling_tick(abot_coupling *coupling, const float *readings, size_t sensor_count,
-                               float *commands, size_t motor_count, abot_error *error) {
+/* Any number of sensors, and every check. Out of line, so that the usual tick is short. */
+__attribute__((noinline)) static abot_status
+sense_with_care(abot_coupling *coupling, const float *readings, size_t sensor_count,
+                const float *commands, size_t motor_count, abot_error *error) {
     ABOT_REQUIRE(coupling, error);
     ABOT_REQUIRE(readings, error);
     ABOT_REQUIRE(commands, error);
     const abot_coupling_options *o = &coupling->options;
     ABOT_TRY(abot_check_length("sensor_count", sensor_count, o->sensor_count, error));
     ABOT_TRY(abot_check_length("motor_count", motor_count, o->motor_count, error));
+    memset(coupling->sensor_bits, 0, (sensor_count + 63) / 64 * sizeof(uint64_t));
+    for (size_t i = 0; i < sensor_count; i++) {
+        if (!isfinite(readings[i]) && !coupling->blind[i])
+            return abot_fail_element(error, "readings", i, "must be finite", readings[i]);
+        coupling->sensor_bits[i / 64] |= (uint64_t)(readings[i] > coupling->thresholds[i])
+                                         << i % 64;
+    }
+    return ABOT_OK;
+}
 
-    bool suspect = false;
-    for (size_t first = 0; first < sensor_count; first += 64)
-        coupling->sensor_bits[first / 64] =
-            compare(readings + first, coupling->thresholds + first,
-                    sensor_count - first < 64 ? sensor_count - first : 64, &suspect);
-    if (suspect)
-        ABOT_TRY(check_readings(coupling, readings, error));
+abot_status abot_coupling_tick(abot_coupling *coupling, const float *readings, size_t sensor_count,
+                               float *commands, size_t motor_count, abot_error *error) {
+    abot_coupling *c = coupling;
+    if (!c || !readings || !commands || sensor_count != c->options.sensor_count ||
+        motor_count != c->options.motor_count || !sense_quickly(c, readings, sensor_count))
+        ABOT_TRY(sense_with_care(c, readings, sensor_count, commands, motor_count, error));
 
-    ABOT_TRY(abot_rbn_state_drive(coupling->state, coupling->sensor_bits, sensor_count,
-                                  coupling->motor_bits, motor_count, error));
+    /* It cannot fail: the state was made with these counts. */
+    abot_rbn_state_drive(c->state, c->sensor_bits, sensor_count, c->motor_bits, motor_count, NULL);
     /* A look-up, since a branch on a motor's node cannot be predicted. */
-    const float levels[] = {o->motor_off, o->motor_on};
+    const float levels[] = {c->options.motor_off, c->options.motor_on};
     for (size_t i = 0; i < motor_count; i++)
-        commands[i] = levels[coupling->motor_bits[i / 64] >> i % 64 & 1];
+        commands[i] = levels[c->motor_bits[i / 64] >> i % 64 & 1];
     return ABOT_OK;
 }

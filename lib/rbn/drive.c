@@ -36,9 +36,7 @@ static abot_status check_input_nodes(abot_rbn_state *state, const uint32_t *node
 
 static void plan_scatter(abot_rbn_scatter *scatter, const uint32_t *places, uint32_t count) {
     uint8_t rounds_used[STATE_BYTES] = {0};
-    memset(scatter->overwritten, 0, sizeof scatter->overwritten);
-    memset(scatter->rounds, 0, scatter->round_count * sizeof *scatter->rounds);
-    scatter->round_count = 0;
+    memset(scatter, 0, sizeof *scatter);
     for (uint32_t i = 0; i < count; i++) {
         if (places[i] == ABOT_RBN_NO_NODE)
             continue;
@@ -74,30 +72,34 @@ abot_status abot_rbn_state_connect(abot_rbn_state *state, const uint32_t *input_
     return ABOT_OK;
 }
 
-/* Out of line, so that the vector path saves no registers for it. */
-__attribute__((noinline)) static void drive_one_by_one(abot_rbn_state *state,
-                                                       const uint64_t *inputs) {
-    for (uint32_t i = 0; i < state->input_count; i++)
+static inline uint64_t read_outputs(const abot_rbn_state *state, size_t first, size_t end) {
+    uint64_t word = 0;
+    while (end > first)
+        word = 2 * word + abot_place_get(state->values, state->output_places[--end]);
+    return word;
+}
+
+/* Out of line, so that the usual case saves no registers for it. */
+__attribute__((noinline)) static abot_status drive_any(abot_rbn_state *state,
+                                                       const uint64_t *inputs, size_t input_count,
+                                                       uint64_t *outputs, size_t output_count,
+                                                       abot_error *error) {
+    ABOT_TRY(check_counts(state, inputs, input_count, outputs, output_count, error));
+    for (size_t i = 0; i < input_count; i++)
         if (state->input_places[i] != ABOT_RBN_NO_NODE)
             abot_rbn_overwrite(state, state->input_places[i], inputs[i / 64] >> i % 64 & 1);
     abot_rbn_advance(state, 1);
+    for (size_t i = 0; i < output_count; i += 64)
+        outputs[i / 64] = read_outputs(state, i, i + 64 < output_count ? i + 64 : output_count);
+    return ABOT_OK;
 }
 
 abot_status abot_rbn_state_drive(abot_rbn_state *state, const uint64_t *inputs, size_t input_count,
                                  uint64_t *outputs, size_t output_count, abot_error *error) {
-    ABOT_TRY(check_counts(state, inputs, input_count, outputs, output_count, error));
-    if (input_count && state->scatter)
-        state->rbn->program->drive(state, inputs[0]);
-    else
-        drive_one_by_one(state, inputs);
-
-    uint64_t word = 0;
-    for (size_t i = output_count; i--;) {
-        word = 2 * word + abot_place_get(state->values, state->output_places[i]);
-        if (i % 64 == 0) {
-            outputs[i / 64] = word;
-            word = 0;
-        }
-    }
+    if (!state || !state->scatter || !inputs || input_count != state->input_count || !outputs ||
+        output_count != state->output_count)
+        return drive_any(state, inputs, input_count, outputs, output_count, error);
+    state->rbn->program->drive(state, *inputs);
+    *outputs = read_outputs(state, 0, state->output_count);
     return ABOT_OK;
 }

@@ -14,7 +14,6 @@
 
 enum {
     VECTOR_IN_DEGREE = 3,
-    VECTOR_INPUTS = 64, /* the most that the kernel overwrites itself */
     PLANES = 8,
     QUARTERS = 4,
     QUARTER_BYTES = 16,
@@ -50,10 +49,12 @@ struct abot_rbn_program {
 /* How the inputs reach their nodes. Inputs whose nodes share a byte go in separate rounds. */
 typedef struct abot_rbn_scatter {
     uint8_t overwritten[STATE_BYTES];
+    uint8_t ones[STATE_BYTES]; /* the nodes that `inputs` set to 1 */
     struct abot_rbn_round {
         abot_rbn_fetch fetch;
         uint8_t target[STATE_BYTES];
     } rounds[PLANES];
+    uint64_t inputs; /* the latest */
     uint32_t round_count;
 } abot_rbn_scatter;
 

@@ -3,6 +3,14 @@
 
 #include "base/block.h"
 
+static bool fits_a_word(uint32_t signals) {
+    return signals >= 1 && signals <= 64;
+}
+
+static size_t clamp_bytes(const abot_rbn_state *state) {
+    return state->rbn->kernel ? STATE_BYTES : (state->bytes + 7) / 8;
+}
+
 static void lay_out(abot_rbn_state *state, abot_block *block) {
     const abot_rbn *rbn = state->rbn;
     state->bytes = rbn->kernel ? STATE_BYTES : rbn->shape.node_count;
@@ -12,9 +20,9 @@ static void lay_out(abot_rbn_state *state, abot_block *block) {
     if (rbn->kernel)
         abot_block_align(block);
     state->values = abot_block_take(block, state->bytes, 1);
-    state->clamped = abot_block_take(block, state->bytes, 1);
+    state->clamped = abot_block_take(block, clamp_bytes(state), 1);
     state->scratch = abot_block_take(block, state->bytes, 1);
-    if (rbn->kernel && state->input_count && state->input_count <= VECTOR_INPUTS)
+    if (rbn->kernel && fits_a_word(state->input_count) && fits_a_word(state->output_count))
         state->scatter = abot_block_take(block, 1, sizeof *state->scatter);
 }
 
@@ -59,7 +67,7 @@ abot_status abot_rbn_state_copy(abot_rbn_state *to, const abot_rbn_state *from, 
     if (to == from)
         return ABOT_OK;
     memcpy(to->values, from->values, to->bytes);
-    memcpy(to->clamped, from->clamped, to->bytes);
+    memcpy(to->clamped, from->clamped, clamp_bytes(to));
     to->clamp_count = from->clamp_count;
     memcpy(to->input_places, from->input_places, to->input_count * sizeof(uint32_t));
     memcpy(to->output_places, from->output_places, to->output_count * sizeof(uint32_t));
@@ -109,6 +117,7 @@ abot_status abot_rbn_state_set(abot_rbn_state *state, const uint32_t *nodes, con
 }
 
 static void set_clamp(abot_rbn_state *state, uint32_t place, unsigned clamped) {
+    place = abot_rbn_clamp_place(state, place);
     state->clamp_count = state->clamp_count + clamped - abot_place_get(state->clamped, place);
     abot_place_set(state->clamped, place, clamped);
 }

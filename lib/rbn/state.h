@@ -10,11 +10,12 @@
  */
 struct abot_rbn_state {
     const abot_rbn *rbn;
-    unsigned char *values, *clamped, *scratch; /* `bytes` each */
+    unsigned char *values, *scratch; /* `bytes` each */
+    unsigned char *clamped;          /* a bit a node: see abot_rbn_clamp_place() */
     uint32_t bytes, clamp_count;
     uint32_t input_count, output_count;
     uint32_t *input_places, *output_places; /* an input's may be ABOT_RBN_NO_NODE */
-    abot_rbn_scatter *scatter;              /* NULL unless the kernel overwrites the inputs */
+    abot_rbn_scatter *scatter; /* only with a kernel, and one word each of inputs and outputs */
     bool on_heap;
 };
 
@@ -30,8 +31,13 @@ static inline void abot_place_set(unsigned char *bytes, uint32_t place, unsigned
     bytes[place / 8] ^= (unsigned char)((abot_place_get(bytes, place) ^ value) << place % 8);
 }
 
+/* Clamps are packed even where values are not, which saves a small robot 7 bits a node. */
+static inline uint32_t abot_rbn_clamp_place(const abot_rbn_state *state, uint32_t place) {
+    return state->rbn->program ? place : place / 8;
+}
+
 static inline void abot_rbn_overwrite(abot_rbn_state *state, uint32_t place, unsigned value) {
-    if (!abot_place_get(state->clamped, place))
+    if (!abot_place_get(state->clamped, abot_rbn_clamp_place(state, place)))
         abot_place_set(state->values, place, value);
 }
 

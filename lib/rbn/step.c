@@ -44,17 +44,24 @@ static void step_bytes(const abot_rbn *rbn, const unsigned char *now, unsigned c
     }
 }
 
+static void restore_clamped(const abot_rbn_state *state, const unsigned char *now,
+                            unsigned char *next) {
+    for (uint32_t byte = 0, left = state->clamp_count; left; byte++)
+        for (unsigned bits = state->clamped[byte]; bits; bits &= bits - 1, left--) {
+            uint32_t node = 8 * byte + (uint32_t)__builtin_ctz(bits);
+            next[node] = now[node];
+        }
+}
+
 void abot_rbn_advance(abot_rbn_state *state, uint64_t steps) {
     if (state->rbn->program) {
         state->rbn->program->step(state, steps);
         return;
     }
-    const unsigned char *clamped = state->clamped;
     for (; steps; steps--) {
         unsigned char *now = state->values, *next = state->scratch;
         step_bytes(state->rbn, now, next);
-        for (uint32_t node = 0, count = state->clamp_count ? state->bytes : 0; node < count; node++)
-            next[node] ^= (next[node] ^ now[node]) & clamped[node];
+        restore_clamped(state, now, next);
         state->values = next;
         state->scratch = now;
     }

@@ -16,6 +16,11 @@ VECTOR_INLINE half load_half(const uint8_t *bytes, int which) {
     return _mm256_load_si256((const half *)bytes + which);
 }
 
+VECTOR_INLINE void store_halves(uint8_t *bytes, const half halves[HALVES]) {
+    _mm256_store_si256((half *)bytes, halves[0]);
+    _mm256_store_si256((half *)bytes + 1, halves[1]);
+}
+
 /* All ones in each byte whose wanted bit is 0. */
 VECTOR_INLINE half is_clear(half fetched, const abot_rbn_fetch *fetch, int which) {
     return _mm256_cmpeq_epi8(fetched & load_half(fetch->mask, which), _mm256_setzero_si256());
@@ -67,9 +72,7 @@ VECTOR_INLINE void step_once(const abot_rbn_state *state, half values[HALVES], b
         values[0] ^= (values[0] ^ low) & load_half(state->clamped, 0);
         values[1] ^= (values[1] ^ high) & load_half(state->clamped, 1);
     }
-    half *stored = (half *)state->values;
-    _mm256_store_si256(stored, values[0]);
-    _mm256_store_si256(stored + 1, values[1]);
+    store_halves(state->values, values);
 }
 
 VECTOR_INLINE void step(abot_rbn_state *state, uint64_t steps, bool seated) {
@@ -78,9 +81,9 @@ VECTOR_INLINE void step(abot_rbn_state *state, uint64_t steps, bool seated) {
         step_once(state, values, seated);
 }
 
-VECTOR_INLINE void drive(abot_rbn_state *state, uint64_t inputs, bool seated) {
-    const abot_rbn_scatter *scatter = state->scatter;
-    half bits = _mm256_set1_epi64x((long long)inputs), ones[HALVES] = {0}, values[HALVES];
+VECTOR_INLINE void spread_inputs(abot_rbn_scatter *scatter, uint64_t inputs) {
+    half bits = _mm256_set1_epi64x((long long)inputs), ones[HALVES] = {0};
+    ROLLED
     for (uint32_t i = 0; i < scatter->round_count; i++) {
         const struct abot_rbn_round *round = &scatter->rounds[i];
         UNROLLED
@@ -90,12 +93,22 @@ VECTOR_INLINE void drive(abot_rbn_state *state, uint64_t inputs, bool seated) {
                                                load_half(round->target, which));
         }
     }
+    store_halves(scatter->ones, ones);
+    scatter->inputs = inputs;
+}
+
+VECTOR_INLINE void drive(abot_rbn_state *state, uint64_t inputs, bool seated) {
+    /* Inputs seldom change. Foreseeing that, the processor steps before they are even known. */
+    abot_rbn_scatter *scatter = state->scatter;
+    if (inputs != scatter->inputs)
+        spread_inputs(scatter, inputs);
+    half values[HALVES];
     UNROLLED
     for (int which = 0; which < HALVES; which++) {
         half overwritten = _mm256_andnot_si256(load_half(state->clamped, which),
                                                load_half(scatter->overwritten, which));
         values[which] = _mm256_andnot_si256(overwritten, load_half(state->values, which)) |
-                        (overwritten & ones[which]);
+                        (overwritten & load_half(scatter->ones, which));
     }
     step_once(state, values, seated);
 }

@@ -1,0 +1,95 @@
+/* The attractor that one state reaches, by Brent's search for a cycle. Hosted. */
+#include "rbn/progress.h"
+#include "rbn/state.h"
+
+typedef struct chase {
+    abot_rbn_state *behind, *ahead;
+    uint64_t max_steps;
+    abot_rbn_progress progress;
+} chase;
+
+static abot_status advance(chase *c, abot_rbn_state *state, abot_error *error) {
+    const abot_rbn_shape *shape = &state->rbn->shape;
+    abot_rbn_advance(state, 1);
+    c->progress.done++;
+    return abot_rbn_spend(&c->progress, shape->node_count + shape->input_count, error);
+}
+
+static bool have_met(const chase *c) {
+    return memcmp(c->behind->values, c->ahead->values, c->ahead->bytes) == 0;
+}
+
+static void copy_values(abot_rbn_state *to, const abot_rbn_state *from) {
+    memcpy(to->values, from->values, to->bytes);
+}
+
+static abot_status give_up(const chase *c, abot_error *error) {
+    return abot_fail_value(error, ABOT_ERROR_LIMIT, "max_steps",
+                           "is too few for any state to repeat", (double)c->max_steps);
+}
+
+/* One state waits for ever longer spells, until the other comes round to it. */
+static abot_status find_length(chase *c, uint64_t *length, abot_error *error) {
+    for (uint64_t spell = 1;; spell *= 2) {
+        copy_values(c->behind, c->ahead);
+        for (*length = 1; *length <= spell && *length <= c->max_steps; ++*length) {
+            ABOT_TRY(advance(c, c->ahead, error));
+            if (have_met(c))
+                return ABOT_OK;
+        }
+        if (spell >= c->max_steps)
+            return give_up(c, error);
+    }
+}
+
+/* Two states a whole cycle apart first meet where it begins. */
+static abot_status find_transient(chase *c, uint64_t length, uint64_t *transient,
+                                  abot_error *error) {
+    for (uint64_t i = 0; i < length; i++)
+        ABOT_TRY(advance(c, c->ahead, error));
+    for (*transient = 0; !have_met(c); ++*transient) {
+        if (*transient + length == c->max_steps)
+            return give_up(c, error);
+        ABOT_TRY(advance(c, c->ahead, error));
+        ABOT_TRY(advance(c, c->behind, error));
+    }
+    return ABOT_OK;
+}
+
+static abot_status duplicate(const abot_rbn_state *state, abot_rbn_state **copy,
+                             abot_error *error) {
+    ABOT_TRY(
+        abot_rbn_state_create(state->rbn, state->input_count, state->output_count, copy, error));
+    return abot_rbn_state_copy(*copy, state, error);
+}
+
+static abot_status settle(chase *c, abot_rbn_state *state, uint64_t *transient, uint64_t *length,
+                          abot_error *error) {
+    uint64_t found_transient, found_length;
+    ABOT_TRY(duplicate(state, &c->behind, error));
+    ABOT_TRY(duplicate(state, &c->ahead, error));
+    ABOT_TRY(find_length(c, &found_length, error));
+    copy_values(c->behind, state);
+    copy_values(c->ahead, state);
+    ABOT_TRY(find_transient(c, found_length, &found_transient, error));
+    copy_values(state, c->behind);
+    *transient = found_transient;
+    *length = found_length;
+    return ABOT_OK;
+}
+
+abot_status abot_rbn_state_settle(abot_rbn_state *state, uint64_t max_steps,
+                                  abot_rbn_progress_fn progress, void *context, uint64_t *transient,
+                                  uint64_t *length, abot_error *error) {
+    ABOT_REQUIRE(state, error);
+    ABOT_REQUIRE(transient, error);
+    ABOT_REQUIRE(length, error);
+    ABOT_TRY(abot_check_count("max_steps", max_steps, 1, UINT64_MAX, error));
+    uint64_t total = max_steps > UINT64_MAX / 5 ? UINT64_MAX : 5 * max_steps;
+    chase c = {.max_steps = max_steps,
+               .progress = {.report = progress, .context = context, .total = total}};
+    abot_status status = settle(&c, state, transient, length, error);
+    abot_rbn_state_destroy(c.behind);
+    abot_rbn_state_destroy(c.ahead);
+    return status;
+}
