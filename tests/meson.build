@@ -7,7 +7,7 @@ if not cmocka.found()
   subdir_done()
 endif
 
-# Other people's maps are not part of the project. Tests that need them skip where they are absent.
+# Other people's files are not part of the project. Tests that need them skip where they are absent.
 test_environment = {'ADAPTBOT_TEST_DATA': meson.project_source_root() / '..' / 'shared' / 'data'}
 
 # A locale with a decimal comma, made here so that none need be installed.
@@ -21,7 +21,8 @@ if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
   test_environment += {'LOCPATH': meson.current_build_dir()}
 endif
 
-support = static_library('test-support', 'support/samples.c', 'support/support.c',
+support = static_library('test-support',
+  'support/networks.c', 'support/samples.c', 'support/support.c',
   include_directories: public_include,
   dependencies: cmocka,
 )
@@ -29,8 +30,10 @@ support = static_library('test-support', 'support/samples.c', 'support/support.c
 subdir('sim')
 foreach name : [
   'base/allocations', 'base/errors', 'base/files', 'base/pool', 'base/random', 'base/snapshots',
+  'coupling/adapt', 'coupling/resume', 'coupling/tick',
   'elites/archive', 'elites/emitters', 'elites/run',
   'map/arrays', 'map/text',
+  'rbn/attractors', 'rbn/bnet', 'rbn/dynamics', 'rbn/networks', 'rbn/sensitivity',
   'recovery/model', 'recovery/resume', 'recovery/trials',
 ] + sim_tests
   # Tests use the shared libraries, as programs do. Only a static link can watch allocations.

@@ -61,6 +61,29 @@ TEST(a_recovery_in_the_callers_memory_never_allocates) {
     abot_map_destroy(map);
 }
 
+TEST(a_boolean_controller_in_the_callers_memory_never_allocates) {
+    static _Alignas(ABOT_ALIGNMENT) char memory[3][10000], snapshot[1024];
+    long before = allocations;
+    abot_rbn *rbn;
+    abot_rbn_state *running;
+    abot_coupling *coupling;
+    size_t size;
+    assert_ok(abot_rbn_init(memory[0], sizeof *memory, NULL, &rbn, &error));
+    assert_ok(abot_rbn_state_init(memory[1], sizeof *memory, rbn, 0, 0, &running, &error));
+    assert_ok(abot_rbn_state_step(running, 10, &error));
+    assert_ok(abot_rbn_state_update(running, NULL, 500, &error));
+    assert_ok(abot_coupling_init(memory[2], sizeof *memory, rbn, NULL, &coupling, &error));
+    for (int epoch = 0; epoch < 4; epoch++) {
+        assert_ok(abot_coupling_tick(coupling, (float[24]){1}, 24, (float[2]){0}, 2, &error));
+        assert_ok(abot_coupling_end_epoch(coupling, epoch, &error));
+    }
+    assert_ok(abot_coupling_set_blind(coupling, (uint8_t[24]){1}, 24, &error));
+    assert_ok(abot_coupling_save(coupling, snapshot, sizeof snapshot, &size, &error));
+    assert_ok(
+        abot_coupling_restore(memory[2], sizeof *memory, rbn, snapshot, size, &coupling, &error));
+    assert_int_equal(allocations, before);
+}
+
 /* Repeats a call with its first, second, ... allocation failing, until it needs no more. */
 #define assert_survives_failures(call)                                                             \
     for (long nth = 0, held = outstanding;; nth++) {                                               \
@@ -106,6 +129,41 @@ TEST(a_failed_allocation_leaks_nothing) {
     assert_int_equal(outstanding, at_first);
 }
 
+TEST(a_failed_allocation_for_a_network_leaks_nothing) {
+    long at_first = outstanding;
+    abot_rbn *rbn = sample_rbn(), *rbns[4];
+    abot_rbn_tables constant = {sizeof constant, 1, .entry_count = 1, .in_degrees = &(uint32_t){0},
+                                .entries = &(uint8_t){1}};
+    abot_rbn_state *running;
+    abot_rbn_attractors *attractors;
+    abot_coupling *couplings[2];
+    uint64_t transient, length;
+
+    assert_survives_failures(abot_rbn_create(NULL, &rbns[0], &error));
+    assert_survives_failures(abot_rbn_create_from_tables(&constant, &rbns[1], &error));
+    assert_survives_failures(abot_rbn_write_bnet(rbn, "bnet", &error));
+    assert_survives_failures(abot_rbn_read_bnet("bnet", &rbns[2], &error));
+    assert_survives_failures(abot_rbn_save_file(rbn, "rbn", &error));
+    assert_survives_failures(abot_rbn_load_file("rbn", &rbns[3], &error));
+    assert_survives_failures(abot_rbn_derrida(rbn, (double[2]){0}, 2, &error));
+    assert_survives_failures(abot_rbn_attractors_create(rbn, NULL, NULL, &attractors, &error));
+    assert_survives_failures(abot_rbn_state_create(rbn, 1, 1, &running, &error));
+    assert_survives_failures(
+        abot_rbn_state_settle(running, 64, NULL, NULL, &transient, &length, &error));
+    assert_survives_failures(abot_coupling_create(rbns[0], NULL, &couplings[0], &error));
+    assert_survives_failures(abot_coupling_save_file(couplings[0], "coupling", &error));
+    assert_survives_failures(abot_coupling_load_file(rbns[0], "coupling", &couplings[1], &error));
+
+    abot_coupling_destroy(couplings[0]);
+    abot_coupling_destroy(couplings[1]);
+    abot_rbn_state_destroy(running);
+    abot_rbn_attractors_destroy(attractors);
+    for (size_t i = 0; i < 4; i++)
+        abot_rbn_destroy(rbns[i]);
+    abot_rbn_destroy(rbn);
+    assert_int_equal(outstanding, at_first);
+}
+
 TEST(a_batch_goes_in_whole_or_not_at_all) {
     abot_map *map = sample_map();
     const double scores[] = {5, 6}, descriptors[] = {2.1, 2.6};
@@ -126,4 +184,6 @@ TEST(a_batch_goes_in_whole_or_not_at_all) {
 }
 
 RUN_TESTS(T(a_recovery_in_the_callers_memory_never_allocates), T(a_failed_allocation_leaks_nothing),
+          T(a_boolean_controller_in_the_callers_memory_never_allocates),
+          T(a_failed_allocation_for_a_network_leaks_nothing),
           T(a_batch_goes_in_whole_or_not_at_all))

@@ -5,10 +5,23 @@ enum {
     MAP,
     RECOVERY,
     ELITES,
+    RBN,
+    COUPLING,
     KINDS
 };
 
+static bytes sample_network_snapshot(int kind) {
+    abot_rbn *rbn = sample_rbn();
+    abot_coupling *coupling = sample_coupling(rbn);
+    bytes saved = kind == RBN ? save_rbn(rbn) : save_coupling(coupling);
+    abot_coupling_destroy(coupling);
+    abot_rbn_destroy(rbn);
+    return saved;
+}
+
 static bytes sample_snapshot(int kind, const abot_map *map) {
+    if (kind >= RBN)
+        return sample_network_snapshot(kind);
     abot_recovery *recovery = sample_recovery(map);
     abot_elites *elites = sample_elites(map);
     bytes saved = kind == MAP        ? save_map(map)
@@ -28,9 +41,31 @@ static void use_recovery(abot_recovery *recovery) {
         abot_recovery_undo(recovery, NULL);
 }
 
+static abot_status load_and_use_network(int kind, const void *snapshot, size_t size) {
+    abot_rbn *rbn = kind == COUPLING ? sample_rbn() : NULL;
+    abot_coupling *coupling = NULL;
+    abot_status status = kind == RBN ? abot_rbn_load(snapshot, size, &rbn, &error)
+                                     : abot_coupling_load(rbn, snapshot, size, &coupling, &error);
+    if (status == ABOT_OK && kind == RBN)
+        coupling = sample_coupling(rbn);
+    assert_int_equal(status == ABOT_OK, coupling != NULL);
+    for (int epoch = 0; coupling && epoch < 10; epoch++) {
+        assert_ok(abot_coupling_tick(coupling, (const float[]){2, 2}, 2, &(float){0}, 1, &error));
+        assert_ok(abot_coupling_end_epoch(coupling, epoch, &error));
+    }
+    abot_coupling_destroy(coupling);
+    abot_rbn_destroy(rbn);
+    return status;
+}
+
 /* Loads from memory of just that size, and uses what loads, so that sanitisers see any slip. */
 static abot_status load(int kind, const abot_map *map, const unsigned char *data, size_t size) {
     void *copy = memcpy(malloc(size ? size : 1), data, size);
+    if (kind >= RBN) {
+        abot_status status = load_and_use_network(kind, copy, size);
+        free(copy);
+        return status;
+    }
     abot_map *loaded = NULL;
     abot_recovery *recovery = NULL;
     abot_elites *elites = NULL;
@@ -117,6 +152,8 @@ TEST(another_kind_or_a_newer_version_is_named) {
     bytes saved = save_map(map);
     assert_refused(load(RECOVERY, map, saved.data, saved.size), ABOT_ERROR_FORMAT, "of a recovery");
     assert_refused(load(ELITES, map, saved.data, saved.size), ABOT_ERROR_FORMAT, "MAP-Elites");
+    assert_refused(load(RBN, map, saved.data, saved.size), ABOT_ERROR_FORMAT, "Boolean network");
+    assert_refused(load(COUPLING, map, saved.data, saved.size), ABOT_ERROR_FORMAT, "a coupling");
     saved.data[12] = 200;
     reseal(saved);
     assert_refused(load(MAP, map, saved.data, saved.size), ABOT_ERROR_UNSUPPORTED, "newer");
@@ -171,7 +208,28 @@ TEST(version_1_files_open_whole) {
     abot_map_destroy(expected_map);
 }
 
+/* These were written by release 0.2, and are kept on the same terms. */
+TEST(version_1_networks_and_couplings_open_whole) {
+    abot_rbn *rbn, *expected_rbn = sample_rbn();
+    abot_coupling *coupling, *expected_coupling = sample_coupling(expected_rbn);
+    assert_ok(abot_rbn_load_file(FIXTURES "/rbn-1.abot", &rbn, &error));
+    assert_ok(abot_coupling_load_file(rbn, FIXTURES "/coupling-1.abot", &coupling, &error));
+    assert_same_bytes(save_rbn(rbn), save_rbn(expected_rbn));
+    assert_same_bytes(save_coupling(coupling), save_coupling(expected_coupling));
+
+    abot_coupling_stats stats = {sizeof stats};
+    assert_ok(abot_coupling_get_stats(coupling, &stats, &error));
+    assert_true(stats.exploring && stats.epochs == 1 && stats.adoptions == 1);
+    assert_true(stats.best_score == 1.25 && !stats.blind[0] && stats.blind[1]);
+    assert_string_equal(abot_rbn_node_name(rbn, 1), "κ");
+    abot_coupling_destroy(coupling);
+    abot_coupling_destroy(expected_coupling);
+    abot_rbn_destroy(rbn);
+    abot_rbn_destroy(expected_rbn);
+}
+
 RUN_TESTS(T(the_bytes_are_as_the_manual_says), T(every_truncation_and_flipped_byte_is_refused),
           T(nonsense_with_a_valid_checksum_does_no_harm),
           T(another_kind_or_a_newer_version_is_named),
-          T(a_small_buffer_is_left_alone_and_gets_the_size), T(version_1_files_open_whole))
+          T(a_small_buffer_is_left_alone_and_gets_the_size), T(version_1_files_open_whole),
+          T(version_1_networks_and_couplings_open_whole))

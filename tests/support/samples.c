@@ -1,5 +1,7 @@
 #include "support/samples.h"
 
+#include "support/networks.h"
+
 abot_map *sample_map(void) {
     abot_space space = {.struct_size = sizeof space,
                         .parameter_count = 2,
@@ -72,4 +74,30 @@ abot_elites *sample_elites(const abot_map *map) {
                                (const double[]){1, -1}, 2, &error));
     assert_ok(abot_elites_ask(elites, &batch, &error));
     return elites;
+}
+
+abot_rbn *sample_rbn(void) {
+    return network_of_text("wheel, a | b & !c | d\nκ, 1\na, !wheel\nb, a & κ\nc, !c\nd, b");
+}
+
+abot_coupling *sample_coupling(const abot_rbn *rbn) {
+    abot_coupling_options options = {.struct_size = sizeof options,
+                                     .sensor_count = 2,
+                                     .motor_count = 1,
+                                     .max_moves = 3,
+                                     .explore_epochs = 4,
+                                     .exploit_epochs = 5,
+                                     .seed = 6,
+                                     .reevaluation_weight = 0.25,
+                                     .initial_score = -7,
+                                     .threshold = 8,
+                                     .motor_off = -1,
+                                     .motor_on = 2,
+                                     .thresholds = (const float[]){0.5F, 1.5F}};
+    abot_coupling *coupling;
+    assert_ok(abot_coupling_create(rbn, &options, &coupling, &error));
+    assert_ok(abot_coupling_end_epoch(coupling, 1.25, &error));
+    assert_ok(abot_coupling_set_blind(coupling, (const uint8_t[]){0, 1}, 2, &error));
+    assert_ok(abot_coupling_tick(coupling, (const float[]){1, 1}, 2, &(float){0}, 1, &error));
+    return coupling;
 }

@@ -13,4 +13,10 @@ abot_recovery *sample_recovery(const abot_map *map);
 /* With two emitters, a start, the map's elites, a failure and a pending batch. */
 abot_elites *sample_elites(const abot_map *map);
 
+/* Six named nodes, of none to four inputs. */
+abot_rbn *sample_rbn(void);
+
+/* With no default left, a blind sensor and an adopted trial, in the middle of another trial. */
+abot_coupling *sample_coupling(const abot_rbn *rbn);
+
 #endif

@@ -87,6 +87,8 @@ const char *outside_file(const char *name) {
 DEFINE_SAVE(map)
 DEFINE_SAVE(recovery)
 DEFINE_SAVE(elites)
+DEFINE_SAVE(rbn)
+DEFINE_SAVE(coupling)
 
 void assert_same_bytes(bytes a, bytes b) {
     assert_int_equal(a.size, b.size);

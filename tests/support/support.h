@@ -68,6 +68,8 @@ const char *outside_file(const char *name);
 bytes save_map(const abot_map *map);
 bytes save_recovery(const abot_recovery *recovery);
 bytes save_elites(const abot_elites *elites);
+bytes save_rbn(const abot_rbn *rbn);
+bytes save_coupling(const abot_coupling *coupling);
 
 /* Frees both. */
 void assert_same_bytes(bytes a, bytes b);
