@@ -136,7 +136,7 @@ TEST(published_models_have_boolnets_attractors) {
     const char *models[][2] = {{"bnet/xiao_wnt5a.bnet", "1/60 1/48 1/16 1/4"},
                                {"bnet/raf.bnet", "2/4 1/4"},
                                {"bnet/arellano_rootstem.bnet", "1/256 1/160 1/54 1/42"},
-                               {"bnet/faure_cellcycle.bnet", "1/512 7/512"},
+                               {"bnet/faure_cellcycle.bnet", "7/512 1/512"},
                                {"bnet/boolnet_cellcycle.bnet", "7/512 1/512"},
                                {"bnet/tournier_apoptosis.bnet", "1/2040 7/1464 5/584 1/8"}};
     for (size_t i = 0; i < COUNT_OF(models); i++) {
