@@ -1,6 +1,9 @@
 /* The grammar of a rule, by recursive descent. ABOT_RBN_MAX_NESTING bounds the recursion. */
 #include "rbn/bnet.h"
 
+/* Keeps a helper's locals out of the frames that recur. */
+#define OUT_OF_LINE __attribute__((noinline))
+
 typedef struct parser {
     abot_expression *expression;
     abot_lexer *lexer;
@@ -22,7 +25,7 @@ static abot_status add_term(parser *p, abot_term_kind kind, size_t first, uint32
     return ABOT_OK;
 }
 
-static abot_status add_input(parser *p, abot_text name) {
+OUT_OF_LINE static abot_status add_input(parser *p, abot_text name) {
     abot_list *inputs = &p->expression->inputs, *indices = &p->expression->indices;
     uint32_t number;
     ABOT_TRY(abot_names_add(p->names, name, &number, p->error));
@@ -60,7 +63,7 @@ static abot_status leave_parentheses(parser *p) {
 }
 
 /* Reads a whole number if it is the last thing in its parentheses. */
-static bool accept_bound(abot_lexer *lexer, uint32_t *bound) {
+OUT_OF_LINE static bool accept_bound(abot_lexer *lexer, uint32_t *bound) {
     abot_lexer ahead = *lexer;
     abot_text digits = lexer->token.text;
     if (!abot_lexer_accept(&ahead, TOKEN_NUMBER) || ahead.token.kind != ')' || digits.length > 9 ||
@@ -79,7 +82,8 @@ typedef struct function {
     bool takes_bound;
 } function;
 
-static abot_status find_function(const parser *p, abot_token name, const function **found) {
+OUT_OF_LINE static abot_status find_function(const parser *p, abot_token name,
+                                             const function **found) {
     static const function functions[] = {{"all", TERM_ALL},
                                          {"any", TERM_ANY},
                                          {"maj", TERM_SUM_ABOVE},
@@ -101,7 +105,7 @@ static abot_status find_function(const parser *p, abot_token name, const functio
 // NOLINTBEGIN(misc-no-recursion)
 static abot_status parse_list(parser *p, int joiner);
 
-static abot_status parse_call(parser *p, abot_token name) {
+OUT_OF_LINE static abot_status parse_call(parser *p, abot_token name) {
     const function *called;
     ABOT_TRY(find_function(p, name, &called));
     ABOT_TRY(enter_parentheses(p));
