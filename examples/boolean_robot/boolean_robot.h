@@ -12,7 +12,9 @@
 enum {
     SENSORS = 24,
     WHEELS = 2,
-    MOST_CONDITIONS = 1 + 3 * SENSORS + WHEELS
+    MOST_CONDITIONS = 1 + 3 * SENSORS + WHEELS,
+    WINDOW = 20, /* exploitation epochs in an early or a final score */
+    TRACED = 8   /* learners whose paths are written */
 };
 
 typedef enum task_kind {
@@ -54,6 +56,7 @@ static inline size_t exploitations(const experiment *e) {
 
 /* One robot as it is when the fault comes. Every condition goes on from here. */
 typedef struct replica {
+    uint64_t number;
     abot_rbn *network;
     abot_coupling *controller;
     abot_arena_pose pose;
@@ -99,14 +102,11 @@ typedef struct curve {
 
 typedef struct findings {
     curve healthy, faulty[MOST_CONDITIONS][2];
-    uint64_t best_replica;
-    double best_score;
+    uint64_t first_learners[TRACED];
+    size_t traced_count;
 } findings;
 
 /* study.c */
-enum {
-    WINDOW = 20 /* exploitation epochs in an early or final score */
-};
 void study(const experiment *e, findings *found);
 void destroy_findings(const experiment *e, findings *found);
 

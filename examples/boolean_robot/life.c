@@ -4,6 +4,8 @@
 
 #include "common/program.h"
 
+#include <inttypes.h>
+
 static abot_coupling *create_controller(const experiment *e, const abot_rbn *network,
                                         uint64_t seed) {
     abot_coupling_options options;
@@ -35,6 +37,7 @@ static abot_arena_pose pose_in(const abot_arena *arena) {
 typedef struct trace {
     FILE *file;
     const char *condition, *stage;
+    uint64_t replica;
 } trace;
 
 /* Runs one epoch, tells the controller its score, and gives that. */
@@ -55,7 +58,8 @@ static double run_epoch(const task *t, abot_arena *arena, abot_coupling *control
 
         if (path.file && tick % 5 == 0) {
             abot_arena_pose pose = pose_in(arena);
-            fprintf(path.file, "%s,%s,%.4f,%.4f\n", path.condition, path.stage, pose.x, pose.y);
+            fprintf(path.file, "%s,%s,%" PRIu64 ",%.4f,%.4f\n", path.condition, path.stage,
+                    path.replica, pose.x, pose.y);
         }
     }
     abot_arena_pose end = pose_in(arena);
@@ -73,7 +77,7 @@ static double explore_and_exploit(const task *t, abot_arena *arena, abot_couplin
 }
 
 replica learn(const experiment *e, uint64_t number, double *scores, FILE *paths) {
-    replica r = {0};
+    replica r = {.number = number};
     abot_random_init(&r.random, e->flags.seed, number);
     abot_rbn_options options;
     abot_rbn_options_init(&options, sizeof options);
@@ -90,7 +94,7 @@ replica learn(const experiment *e, uint64_t number, double *scores, FILE *paths)
     /* Stop once even perfect scores could not make it a learner. */
     for (size_t i = 0; i < count && sum + e->task->perfect_score * (double)(count - i) > needed;
          i++) {
-        trace path = {i == count - 1 ? paths : NULL, "healthy", "before"};
+        trace path = {i == count - 1 ? paths : NULL, "healthy", "before", number};
         sum += scores[i] = explore_and_exploit(e->task, arena, r.controller, path);
     }
     r.mean_score = sum / (double)count;
@@ -131,7 +135,8 @@ void recover(const experiment *e, const replica *r, const condition *c, robot_ki
     break_robot(e->task, c, arena, controller, &random);
 
     for (size_t i = 0, last = exploitations(e) - 1; i <= last; i++) {
-        trace path = {i == 0 || i == last ? paths : NULL, c->name, i == 0 ? "after" : "end"};
+        trace path = {i == 0 || i == last ? paths : NULL, c->name, i == 0 ? "after" : "end",
+                      r->number};
         scores[i] = explore_and_exploit(e->task, arena, controller, path);
     }
     abot_arena_destroy(arena);

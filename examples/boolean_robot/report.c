@@ -55,13 +55,22 @@ static void write_curve(const experiment *e, FILE *summary, FILE *curves, const 
                 margin_of(c->epochs[i]));
 }
 
-/* A replica depends only on its number, so the best one can simply be run again and watched. */
-static void trace_best_learner(const experiment *e, const findings *found, FILE *paths) {
+/* The fault whose paths are written: the first on half of the sensors, or else the last. */
+static const condition *traced_condition(const experiment *e) {
+    const condition *c = e->conditions;
+    while (c->count != SENSORS / 2 && c + 1 < e->conditions + e->condition_count)
+        c++;
+    return c;
+}
+
+/* A replica depends only on its number, so it can simply be run again and watched. */
+static void trace_learners(const experiment *e, const findings *found, FILE *paths) {
     double *scores = allocate(exploitations(e), sizeof *scores);
-    replica best = learn(e, found->best_replica, scores, paths);
-    for (size_t i = 0; i < e->condition_count; i++)
-        recover(e, &best, &e->conditions[i], INFORMED, scores, paths);
-    destroy_replica(&best);
+    for (size_t i = 0; i < found->traced_count; i++) {
+        replica r = learn(e, found->first_learners[i], scores, paths);
+        recover(e, &r, traced_condition(e), INFORMED, scores, paths);
+        destroy_replica(&r);
+    }
     free(scores);
 }
 
@@ -71,7 +80,7 @@ void report(const experiment *e, const findings *found) {
            learners, e->replicas, e->task->learner_score);
     FILE *summary = open_summary(e->flags.out);
     FILE *curves = open_results(e->flags.out, "curves.csv", "condition,robot,epoch,mean,margin");
-    FILE *paths = open_results(e->flags.out, "paths.csv", "condition,stage,x,y");
+    FILE *paths = open_results(e->flags.out, "paths.csv", "condition,stage,replica,x,y");
     write_arena(e);
     write_summary(summary, "healthy", "learners", learners);
     write_summary(summary, "healthy", "learner_share", learners / (double)e->replicas);
@@ -85,7 +94,7 @@ void report(const experiment *e, const findings *found) {
                 write_curve(e, summary, curves, e->conditions[i].name, kind,
                             &found->faulty[i][kind]);
         if (e->flags.out)
-            trace_best_learner(e, found, paths);
+            trace_learners(e, found, paths);
     }
     close_results(summary);
     close_results(curves);

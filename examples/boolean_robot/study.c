@@ -3,7 +3,6 @@
 
 #include "common/program.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* Replicas go through in batches, so that memory does not grow with their number. */
@@ -83,10 +82,8 @@ static void run_batch(batch *b, abot_pool *pool, findings *found) {
         for (size_t run = 0; run < recoveries(e); run++)
             add_to_curve(&found->faulty[run / 2][run % 2], faulty_scores(b, place, run),
                          exploitations(e));
-        if (b->replicas[place].mean_score > found->best_score) {
-            found->best_score = b->replicas[place].mean_score;
-            found->best_replica = b->first + place;
-        }
+        if (found->traced_count < TRACED)
+            found->first_learners[found->traced_count++] = b->replicas[place].number;
     }
     for (size_t place = 0; place < b->count; place++)
         destroy_replica(&b->replicas[place]);
@@ -102,7 +99,7 @@ void study(const experiment *e, findings *found) {
                .learners = allocate(capacity, sizeof *b.learners),
                .scores =
                    allocate(capacity * (1 + recoveries(e)), exploitations(e) * sizeof *b.scores)};
-    *found = (findings){.best_score = -INFINITY};
+    *found = (findings){0};
     for (; b.first < e->replicas; b.first += b.count) {
         show_progress("Replicas", (double)b.first, (double)e->replicas);
         b.count = e->replicas - b.first < capacity ? (size_t)(e->replicas - b.first) : capacity;
