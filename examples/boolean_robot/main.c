@@ -9,10 +9,10 @@
 static void read_request(int argc, char **argv, experiment *e) {
     const char *task_name = "collision", *faults = NULL;
     bool every_fault = false;
-    *e = (experiment){.replicas = 300, .epochs = 480, .reevaluation_weight = 0.5};
+    *e = (experiment){.replicas = 500, .epochs = 480, .reevaluation_weight = 0.5};
     const flag flags[] = {
         {"task", "NAME", "collision (the default) or phototaxis", .text = &task_name},
-        {"replicas", "N", "robots, each with its own network (default 300; the paper has 2500)",
+        {"replicas", "N", "robots, each with its own network (default 500; the paper has 2500)",
          .count = &e->replicas, .least = 1, .most = 1e9},
         {"fault", "LIST", "such as none,blind12,fixed24,random3,wheels1 (default blind12)",
          .text = &faults},

@@ -16,6 +16,9 @@ if get_option('examples')
     'boolean_robot': [boolean_robot_example.full_path()],
     'hexapod': [hexapod_example.full_path()],
   }
+  if get_option('b_sanitize') == 'none'
+    scripts += {'boolean_study': [boolean_robot_example.full_path()]}
+  endif
   if mujoco.found()
     scripts += {
       'study': [hexapod_example.full_path()],
@@ -31,7 +34,7 @@ foreach name, args : scripts
   test('project/' + name, find_program(name + '.sh'),
     args: args,
     env: test_environment,
-    suite: name == 'study' ? 'slow' : [],
+    suite: name.endswith('study') ? 'slow' : [],
     timeout: 900,
   )
 endforeach
