@@ -215,6 +215,15 @@ ABOT_API abot_status abot_elites_get_space(const abot_elites *elites, abot_space
                                            abot_error *error);
 
 /**
+ * Gives the search's options, with any default emitter or start spelt out.
+ *
+ * Their pointers last as long as the search. Step through `emitters` by `emitter_stride`.
+ * @since 0.2
+ */
+ABOT_API abot_status abot_elites_get_options(const abot_elites *elites,
+                                             abot_elites_options *options, abot_error *error);
+
+/**
  * Copies the elites into a new map, in the order in which their cells were filled. Allocates.
  * @since 0.1
  */

@@ -117,6 +117,20 @@ abot_status abot_elites_create(const abot_space *space, const abot_elites_option
     return status;
 }
 
+abot_status abot_elites_get_options(const abot_elites *elites, abot_elites_options *options,
+                                    abot_error *error) {
+    ABOT_REQUIRE(elites, error);
+    abot_elites_options ours = {.emitter_count = elites->emitter_count,
+                                .emitter_stride = sizeof *elites->emitters,
+                                .start_count = elites->start ? elites->space.parameter_count : 0,
+                                .seed = elites->seed,
+                                .initial_samples = elites->initial_samples,
+                                .qd_offset = elites->qd_offset,
+                                .emitters = elites->emitters,
+                                .start = elites->start};
+    return abot_sized_write("options", options, OLDEST_OPTIONS, &ours, sizeof ours, error);
+}
+
 void abot_elites_destroy(abot_elites *elites) {
     if (!elites)
         return;

@@ -136,7 +136,23 @@ TEST(a_run_needs_an_evaluator_and_a_budget) {
     abot_elites_destroy(elites);
 }
 
+TEST(a_search_gives_options_that_start_its_twin) {
+    plan p = simple_plan(7);
+    p.emitter.sigma = 0.3;
+    p.options.seed = 5;
+    p.options.qd_offset = -2;
+    p.options.start = (const double[]){0.25, 0.5};
+    p.options.start_count = 2;
+    abot_elites *first = create(p), *twin;
+    abot_elites_options options = {sizeof options};
+    assert_ok(abot_elites_get_options(first, &options, &error));
+    assert_ok(abot_elites_create(&p.space, &options, &twin, &error));
+    assert_same_bytes(save_elites(first), save_elites(twin));
+    abot_elites_destroy(first);
+    abot_elites_destroy(twin);
+}
+
 RUN_TESTS(T(a_run_is_the_same_as_asking_and_telling), T(a_run_finds_the_best_of_every_cell),
           T(the_seed_decides_the_map_and_the_threads_do_not),
           T(a_cancelled_run_resumes_exactly_from_its_file),
-          T(a_run_needs_an_evaluator_and_a_budget))
+          T(a_run_needs_an_evaluator_and_a_budget), T(a_search_gives_options_that_start_its_twin))
