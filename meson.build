@@ -20,8 +20,16 @@ add_project_arguments(
 libm = cc.find_library('m', required: false)
 threads = dependency('threads')
 
+# A wheel holds the Python package alone.
+install_c = not get_option('python')
+
 subdir('include')
 subdir('lib')
+subdir('bindings/cmake')
+subdir('bindings/python')
+if meson.is_subproject()
+  subdir_done()
+endif
 if get_option('examples')
   subdir('examples')
   subdir('tools')

@@ -1,2 +1,4 @@
 public_include = include_directories('.')
-install_subdir('adaptbot', install_dir: get_option('includedir'))
+if install_c
+  install_subdir('adaptbot', install_dir: get_option('includedir'))
+endif

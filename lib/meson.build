@@ -67,10 +67,12 @@ foreach name : ['adaptbot', 'adaptbot-sim']
     link_depends: version_script,
     version: meson.project_version(),
     soversion: 0,
-    install: true,
+    install: install_c,
     kwargs: common,
   )
-  import('pkgconfig').generate(built, description: part['description'], requires: needs)
+  if install_c
+    import('pkgconfig').generate(built, description: part['description'], requires: needs)
+  endif
 
   libraries += {name: built}
   dependencies += {

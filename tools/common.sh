@@ -25,6 +25,13 @@ install_packages() {
     apt_get install -y --no-install-recommends "${missing[@]}"
 }
 
+# What the Python package needs.
+install_python_packages() {
+    install_packages python3 python3-{matplotlib,numpy,pandas,tqdm}
+    /usr/bin/python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
+        install_packages python3-tomli
+}
+
 # build FOLDER [MESON OPTION...]
 build() {
     local folder=$root/$1

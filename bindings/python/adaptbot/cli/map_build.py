@@ -1,0 +1,158 @@
+"""`adaptbot map build`: MAP-Elites on an evaluator in any language."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sys
+from argparse import Namespace
+from typing import TYPE_CHECKING
+
+from adaptbot.cli.shell import Commands, check_output, command, complain, count_of, whole
+from adaptbot.elites import Elites, Fault
+from adaptbot.errors import ArgumentError, EvaluationError, MismatchError
+
+if TYPE_CHECKING:
+    from adaptbot.cli.robot_file import Robot
+
+_DETAILS = """\
+The robot's file names your evaluator and says what to search:
+
+  command = "python3 rover.py"    # runs in this file's folder
+  evaluations = 20000
+  timeout = 60                    # seconds for one answer
+
+  [parameters]
+  speed = [0, 1]
+  joint = { bounds = [-1, 1], count = 12 }
+
+  [descriptors]
+  height = { range = [0, 0.5], bins = 20 }
+
+The evaluator keeps running, and answers each line of its input with one line:
+
+  {"id": 0, "parameters": [0.3, ...]}
+  {"score": 1.25, "descriptors": [0.2]}     or {"score": null} to discard the candidate
+
+One that crashes, hangs or answers nonsense loses that evaluation, and is started again.
+Every result goes into MAP.checkpoint, so the same command resumes an interrupted build, and a
+higher --evaluations carries on a finished one."""
+
+_FAULTS_SHOWN = 10
+_MAX_WORKERS = 4096
+
+
+def add_to(commands: Commands) -> None:
+    """Adds build."""
+    parser = command(commands, "build", _build, "build a map with your own evaluator", _DETAILS)
+    parser.add_argument("robot", metavar="ROBOT.toml", help="describes the robot, as below")
+    parser.add_argument("-o", "--output", metavar="MAP", required=True, help="the map to write")
+    parser.add_argument(
+        "--evaluations", type=whole(1), metavar="N", help="the budget, in place of the file's"
+    )
+    parser.add_argument("--seed", type=whole(0), metavar="N", help="in place of the file's")
+    place = parser.add_mutually_exclusive_group()
+    place.add_argument(
+        "--workers", type=whole(1), metavar="N", help="evaluators at once (default one a core)"
+    )
+    place.add_argument("--scheduler", metavar="ADDRESS", help="evaluate on this Dask cluster")
+    parser.add_argument("--restart", action="store_true", help="discard the checkpoint first")
+    parser.add_argument(
+        "--show-stderr", action="store_true", help="let the evaluator's stderr through"
+    )
+
+
+class _FaultLog:
+    """Explains the first faults on the terminal, and all of them in a file."""
+
+    def __init__(self, path: str) -> None:
+        self.path, self.count = path, 0
+
+    def __call__(self, fault: Fault) -> None:
+        from tqdm import tqdm
+
+        reason, _, stderr = fault.reason.partition("\n")
+        entry = {"id": fault.number, "parameters": fault.parameters.tolist()}
+        with open(self.path, "a", encoding="utf-8") as file:
+            print(json.dumps(entry | {"reason": reason, "stderr": stderr}), file=file)
+        self.count += 1
+        if self.count <= _FAULTS_SHOWN:
+            with tqdm.external_write_mode(sys.stderr):
+                complain(f"evaluation {fault.number} is lost: {reason}")
+
+
+def _build(arguments: Namespace) -> None:
+    from adaptbot._checkpoint import discard
+    from adaptbot.cli.robot_file import read_robot
+
+    robot = read_robot(arguments.robot, arguments.seed)
+    evaluations = arguments.evaluations or robot.evaluations
+    if not evaluations:
+        raise ArgumentError(f"give --evaluations, or set evaluations in {arguments.robot}")
+    if (arguments.workers or 0) > _MAX_WORKERS:
+        raise ArgumentError(f"--workers must be at most {_MAX_WORKERS}")
+    check_output(arguments.output, arguments.robot)
+    checkpoint, faults = f"{arguments.output}.checkpoint", _FaultLog(f"{arguments.output}.faults")
+    if arguments.restart:
+        discard(checkpoint)
+    if os.path.exists(checkpoint):
+        print(
+            f"Resuming from {checkpoint}. If the evaluator has changed, give --restart.", flush=True
+        )
+    else:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(faults.path)
+
+    try:
+        _search(robot, evaluations, checkpoint, faults, arguments)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt("interrupted; the same command resumes the build") from None
+    except MismatchError as error:
+        raise MismatchError(f"{error}; to begin again, give --restart") from None
+    except EvaluationError as error:
+        first_line = str(error).partition("\n")[0]
+        raise EvaluationError(f"{first_line} (see {faults.path})") from None
+
+    if not robot.elites.stats.elites:
+        discard(checkpoint)
+        raise EvaluationError("every evaluation failed or was discarded, so there is no map")
+    robot.elites.to_map().save(arguments.output)
+    _report(robot.elites, faults)
+
+
+def _search(
+    robot: Robot, evaluations: int, checkpoint: str, faults: _FaultLog, arguments: Namespace
+) -> None:
+    from adaptbot.cli.workers import Program, on_cluster, on_this_machine
+
+    width = robot.elites.space.descriptor_count
+    program = Program(robot.command, robot.folder, robot.timeout, width, arguments.show_stderr)
+    if arguments.scheduler:
+        place = on_cluster(program, arguments.scheduler)
+    else:
+        place = on_this_machine(program, arguments.workers or len(os.sched_getaffinity(0)))
+    with place as executor:
+        robot.elites.run(
+            program,
+            evaluations,
+            numbered=True,
+            executor=executor,
+            checkpoint=checkpoint,
+            progress=True,
+            on_fault=faults,
+            max_faults=robot.max_faults,
+        )
+
+
+def _report(elites: Elites, faults: _FaultLog) -> None:
+    stats = elites.stats
+    print(
+        f"{count_of(stats.evaluations, 'evaluation')} filled {stats.elites:,} of "
+        f"{count_of(stats.cells, 'cell')}. The best score is {stats.best_score:.4g}."
+    )
+    if stats.failures:
+        explained = f"; {faults.path} explains the faults" if os.path.exists(faults.path) else ""
+        print(f"Discarded or lost: {count_of(stats.failures, 'evaluation')}{explained}.")
+    if stats.out_of_range:
+        print(f"Outside the descriptors' ranges, and put at their edges: {stats.out_of_range:,}.")

@@ -1,0 +1,172 @@
+"""`adaptbot map import`, `export` and `info`."""
+
+from __future__ import annotations
+
+import json
+import math
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+import numpy as np
+
+from adaptbot._c.map import abot_layout
+from adaptbot.cli.shell import Commands, check_output, command, count_of, names, one_line
+from adaptbot.cli.stored import load_map
+from adaptbot.errors import ArgumentError
+from adaptbot.map import Map
+
+_IMPORT = """\
+Every row is kept, with no binning. The separator, titles and empty rows are worked out.
+
+A pyribs CSV file needs no flags. For any other table, name its columns, in any letter case:
+
+  adaptbot map import gaits.csv -o gaits.map \\
+      --score speed --descriptors duty height --parameters 'joint_*'
+
+A research code's file has no header, so give its layout and the number of descriptors:
+
+  adaptbot map import archive.dat -o arm.map --layout pymap_elites --descriptors 2
+
+  nature         descriptors, score, parameters (the paper's hexapod needs no --descriptors)
+  sferes2        cell number, descriptors, score, parameters
+  pymap_elites   score, centroid, descriptors, parameters
+  pyite          score, descriptors, parameters"""
+
+_HEXAPOD_DESCRIPTORS, _HEXAPOD_PARAMETERS = 6, 36
+_PARAMETERS_LISTED = 12
+
+
+def add_to(commands: Commands) -> None:
+    """Adds import, export and info."""
+    parser = command(commands, "import", _import, "make a map from a table", _IMPORT)
+    parser.add_argument("file", metavar="FILE", help="the table")
+    parser.add_argument("-o", "--output", metavar="MAP", required=True, help="the map to write")
+    parser.add_argument("--score", metavar="NAME", help="the score's column; higher is better")
+    columns: dict[str, Any] = {"metavar": "NAME", "action": "extend"}
+    parser.add_argument(
+        "--descriptors", nargs="+", help="their columns; with --layout, their number", **columns
+    )
+    parser.add_argument(
+        "--parameters",
+        nargs="*",
+        help="their columns; no name means that there are none",
+        **columns,
+    )
+    _add_layout(parser, "the order of the columns, in a file with no header")
+    parser.add_argument(
+        "--decimal-comma", action="store_true", help="settle that 1,250 is one and a quarter"
+    )
+    parser.add_argument("--encoding", metavar="NAME", help="such as cp1252 (default UTF-8)")
+
+    parser = command(commands, "export", _export, "write a map as CSV, with pyribs' column names")
+    parser.add_argument("map", metavar="MAP")
+    parser.add_argument("-o", "--output", metavar="FILE", required=True, help="the table to write")
+    _add_layout(parser, "write a research code's file instead")
+
+    parser = command(commands, "info", _info, "describe a map")
+    parser.add_argument("map", metavar="MAP")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def _add_layout(parser: ArgumentParser, summary: str) -> None:
+    layouts = [layout.word for layout in abot_layout]
+    parser.add_argument(
+        "--layout", choices=layouts, type=lambda name: name.lower().replace("-", "_"), help=summary
+    )
+
+
+def _import(arguments: Namespace) -> None:
+    check_output(arguments.output, arguments.file)
+    if arguments.layout:
+        map = _read_headerless(arguments)
+    else:
+        map = Map.read_csv(
+            arguments.file,
+            score=arguments.score,
+            descriptors=names(arguments.descriptors),
+            parameters=names(arguments.parameters),
+            decimal_comma=arguments.decimal_comma,
+            encoding=arguments.encoding or "utf-8-sig",
+            progress=True,
+        )
+    map.save(arguments.output)
+    print(f"Imported {_shape(map)}.")
+
+
+def _read_headerless(arguments: Namespace) -> Map:
+    for flag in "score", "parameters", "decimal_comma", "encoding":
+        if getattr(arguments, flag) not in (None, False):
+            flag = flag.replace("_", "-")
+            raise ArgumentError(
+                f"--{flag} is for a table with a header, and --layout for one without"
+            )
+    match arguments.descriptors:
+        case [count] if count.isdecimal():
+            return Map.read_text(arguments.file, arguments.layout, int(count))
+        case None if arguments.layout == "nature":
+            map = Map.read_text(arguments.file, "nature", _HEXAPOD_DESCRIPTORS)
+            if map.space.parameter_count == _HEXAPOD_PARAMETERS:
+                return map
+    raise ArgumentError("--layout needs the number of descriptors, such as --descriptors 2")
+
+
+def _export(arguments: Namespace) -> None:
+    check_output(arguments.output, arguments.map)
+    map = load_map(arguments.map)
+    if arguments.layout:
+        map.write_text(arguments.output, arguments.layout)
+    else:
+        map.write_csv(arguments.output, progress=True)
+    print(f"Exported {_shape(map)}.")
+
+
+def _shape(map: Map) -> str:
+    parameters = count_of(map.space.parameter_count, "parameter")
+    descriptors = count_of(map.space.descriptor_count, "descriptor")
+    return f"{count_of(len(map), 'row')} of {parameters} and {descriptors}"
+
+
+def _info(arguments: Namespace) -> None:
+    map = load_map(arguments.map)
+    space = map.space
+    score = _columns("score", map.scores[:, None], [space.score_name or "score"])
+    descriptors = _columns("descriptor", map.descriptors, space.descriptor_names)
+    parameters = _columns("parameter", map.parameters, space.parameter_names)
+    if arguments.json:
+        about = {"rows": len(map), "bins": space.bins, "fingerprint": f"{map.fingerprint:016x}"}
+        columns = {"score": score[0], "descriptors": descriptors, "parameters": parameters}
+        print(json.dumps(about | columns))
+        return
+
+    print(f"{_shape(map)}; fingerprint {map.fingerprint:016x}")
+    if space.bins:
+        share = len(map) / math.prod(space.bins)
+        print(f"Grid of {' x '.join(str(bins) for bins in space.bins)} cells, {share:.1%} filled")
+    if not len(map):
+        return
+    print(f"\n{'':24} {'least':>11} {'mean':>11} {'greatest':>11}")
+    listed = {
+        "Score": score,
+        "Descriptors": descriptors,
+        "Parameters": parameters[:_PARAMETERS_LISTED],
+    }
+    for title, rows in listed.items():
+        print(f"{title}:" if rows else f"{title}: none")
+        for row in rows:
+            figures = " ".join(f"{row[key]:11.6g}" for key in ("least", "mean", "greatest"))
+            print(f"  {one_line(row['name']):22} {figures}")
+    if len(parameters) > _PARAMETERS_LISTED:
+        print(f"  and {len(parameters) - _PARAMETERS_LISTED:,} more")
+
+
+def _columns(kind: str, values: Any, given: Any) -> list[dict[str, Any]]:
+    """Each column's name and, if there are rows, its least, mean and greatest value."""
+    count = values.shape[1]
+    figures = {
+        key: reduce(values, axis=0).tolist() if len(values) else [None] * count
+        for key, reduce in (("least", np.min), ("mean", np.mean), ("greatest", np.max))
+    }
+    return [
+        {"name": given[i] if given else f"{kind} {i}"} | {key: figures[key][i] for key in figures}
+        for i in range(count)
+    ]

@@ -1,0 +1,71 @@
+"""`adaptbot plot`."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+
+from adaptbot._files import replacing
+from adaptbot.cli.shell import Commands, check_output, command, names, one_line
+from adaptbot.cli.stored import State, kind_of, load_map
+from adaptbot.errors import ArgumentError
+from adaptbot.recovery import Recovery
+
+_DETAILS = """\
+A map of two descriptors is a heat map. With more, the first two pick a block, the next two a
+smaller block within it, and so on. A recovery shows each trial's predicted and measured score,
+and the predictions over the map as the trials change them."""
+
+_FORMATS = "png", "svg", "pdf", "jpg", "jpeg"
+
+
+def add_to(commands: Commands) -> None:
+    """Adds plot."""
+    summary = "draw a map, a recovery or an example's results"
+    parser = command(commands, "plot", _plot, summary, _DETAILS)
+    parser.add_argument("path", metavar="PATH", help="a map, a state file or an output folder")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="a .png, .svg, .pdf or .jpg file (default PATH.png, or plot.png in a folder)",
+    )
+    parser.add_argument(
+        "--descriptors",
+        metavar="NAME",
+        nargs="+",
+        help="up to six to draw, by name or by number from 0 (default the first six)",
+    )
+    parser.add_argument("--map", help="a recovery's map, if it has moved or C or Python saved it")
+
+
+def _plot(arguments: Namespace) -> None:
+    path, descriptors = arguments.path, names(arguments.descriptors)
+    kind = "folder" if os.path.isdir(path) else kind_of(path)
+    output = arguments.output or (
+        os.path.join(path, "plot.png") if kind == "folder" else f"{path}.png"
+    )
+    check_output(output, path)
+    format = os.path.splitext(output)[1][1:].lower()
+    if format not in _FORMATS:
+        raise ArgumentError(f"{output}: a picture's name must end in .png, .svg, .pdf or .jpg")
+    if descriptors and kind == "folder":
+        raise ArgumentError("--descriptors is for a map or a recovery, not a folder")
+    if kind == "RECO" and not arguments.map:
+        raise ArgumentError(f"{path}: this recovery does not say where its map is: give --map")
+
+    from adaptbot import plot
+
+    if kind == "folder":
+        figure = plot.results_figure(path)
+    elif kind == "state":
+        recovery = State.load(path, arguments.map).recovery
+        figure = plot.recovery_figure(recovery, descriptors=descriptors)
+    elif kind == "RECO":
+        recovery = Recovery.load(load_map(arguments.map), path)
+        figure = plot.recovery_figure(recovery, descriptors=descriptors)
+    else:
+        figure = plot.map_figure(load_map(path), descriptors=descriptors)
+    with replacing(output, "wb") as file:
+        figure.savefig(file, format=format)
+    print(f"The picture is {one_line(output)}")

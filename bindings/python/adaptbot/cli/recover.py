@@ -1,0 +1,165 @@
+"""`adaptbot recover`: a recovery whose state lives in a file between trials."""
+
+from __future__ import annotations
+
+import json
+import os
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from adaptbot.cli.shell import Commands, check_output, command, count_of, number, one_line, whole
+from adaptbot.cli.stored import State, changing, load_map
+from adaptbot.errors import ArgumentError
+from adaptbot.recovery import Recovery, Trial
+
+_ASK = """\
+It prints one of these, on one line:
+
+  {"trial": 1, "row": 52, "parameters": [...], "descriptors": [...], "predicted": 0.4, "sd": 0.1}
+  {"done": true, "reason": "good_enough", "best": {"trial": 3, ..., "score": 0.3}}
+
+The reason is target_reached, good_enough, budget_spent or nothing_left, and "best" is null if
+every trial fell. Asking again before telling gives the same trial."""
+
+_SETTINGS = {
+    "length_scale": "how far, between descriptors, one trial's lesson carries",
+    "kappa": "standard deviations added to each prediction; raise it to explore more",
+    "noise": "the variance of a measurement; raise it if repeated trials disagree",
+    "signal_variance": "the variance of the map's error before any trial",
+    "max_trials": "the budget of trials, falls included",
+    "stop_ratio": "stop when the best score reaches this share of the best prediction; "
+    "0 switches the rule off",
+    "target": "stop when a score reaches this",
+    "fall_score": "the score to learn from a fall, in place of an automatic penalty",
+}
+
+
+def add_to(commands: Commands) -> None:
+    """Adds start, ask, tell, undo and status."""
+    parser = command(commands, "start", _start, "begin a recovery on a map")
+    parser.add_argument("map", metavar="MAP", help="from `map build` or `map import`")
+    parser.add_argument("state", metavar="STATE", help="the file in which to keep the trials")
+    for name, summary in _SETTINGS.items():
+        default = (Recovery.__init__.__kwdefaults__ or {})[name]
+        parser.add_argument(
+            f"--{name.replace('_', '-')}",
+            type=whole(1) if name == "max_trials" else number,
+            default=default,
+            metavar="N",
+            help=summary if default is None else f"{summary} (default {default})",
+        )
+    parser.add_argument(
+        "--absolute",
+        action="store_true",
+        help="take the length scale and the variances in the map's own units, as the paper does, "
+        "and not relative to its spread",
+    )
+    parser.add_argument("--allow-repeats", action="store_true", help="let a row be tried again")
+    parser.add_argument("--force", action="store_true", help="replace STATE if it exists")
+
+    _on_state(command(commands, "ask", _ask, "print the next trial, or the result, as JSON", _ASK))
+
+    parser = _on_state(command(commands, "tell", _tell, "report how the trial went"))
+    parser.add_argument(
+        "score", metavar="SCORE", nargs="?", type=number, help="in the map's units; may be negative"
+    )
+    parser.add_argument("--fell", action="store_true", help="it was unsafe: never suggest it again")
+    parser.add_argument("--lost", action="store_true", help="the measurement failed: ask again")
+    parser.add_argument(
+        "--trial", type=whole(1), metavar="N", help="refuse the result unless trial N is pending"
+    )
+
+    _on_state(command(commands, "undo", _undo, "take back the last tell"))
+
+    parser = _on_state(command(commands, "status", _status, "list the trials so far"))
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def _on_state(parser: ArgumentParser) -> ArgumentParser:
+    parser.add_argument("state", metavar="STATE", help="from `recover start`")
+    parser.add_argument("--map", help="where the map is now, if it has moved")
+    return parser
+
+
+def _start(arguments: Namespace) -> None:
+    check_output(arguments.state, arguments.map)
+    if os.path.exists(arguments.state) and os.path.getsize(arguments.state) and not arguments.force:
+        raise ArgumentError(
+            f"{arguments.state} exists; to discard it and start again, give --force"
+        )
+    recovery = Recovery(
+        load_map(arguments.map),
+        scale="absolute" if arguments.absolute else "relative",
+        allow_repeats=arguments.allow_repeats,
+        **{name: getattr(arguments, name) for name in _SETTINGS},
+    )
+    State(recovery, arguments.map).save(arguments.state)
+    rows, trials = count_of(len(recovery.map), "behaviour"), count_of(arguments.max_trials, "trial")
+    print(f"Ready to search {rows} in up to {trials}.")
+
+
+def _ask(arguments: Namespace) -> None:
+    with changing(arguments.state, arguments.map) as recovery:
+        trial = recovery.ask()
+    print(json.dumps(_as_json(trial) or _ending(recovery)))
+
+
+def _tell(arguments: Namespace) -> None:
+    if (arguments.score is not None) + arguments.fell + arguments.lost != 1:
+        raise ArgumentError("tell needs exactly one of SCORE, --fell and --lost")
+    with changing(arguments.state, arguments.map) as recovery:
+        pending = recovery.stats.pending_id
+        if pending and arguments.trial not in (None, pending):
+            raise ArgumentError(f"trial {pending} is waiting for its result, not {arguments.trial}")
+        recovery.tell(arguments.score, fell=arguments.fell, lost=arguments.lost)
+
+
+def _undo(arguments: Namespace) -> None:
+    with changing(arguments.state, arguments.map) as recovery:
+        recovery.undo()
+    pending = recovery.stats.pending_id
+    print(f"Trial {pending} is waiting for its result again." if pending else "Undone: ask again.")
+
+
+def _status(arguments: Namespace) -> None:
+    state = State.load(arguments.state, arguments.map)
+    recovery = state.recovery
+    stats, best, trials = recovery.stats, recovery.best, recovery.trials
+    if arguments.json:
+        past = [_as_json(trial) for trial in trials]
+        print(json.dumps(_ending(recovery) | {"pending": stats.pending_id, "trials": past}))
+        return
+
+    print(f"Map: {one_line(state.map_path)}, {count_of(len(recovery.map), 'behaviour')}")
+    if trials:
+        print(f"\n{'trial':>7} {'row':>9} {'predicted':>11} {'measured':>11}")
+        for trial in trials:
+            measured = "fell" if trial.fell else f"{trial.score:.4g}"
+            mark = "  best" if best and best.id == trial.id else ""
+            print(f"{trial.id:7} {trial.row:9} {trial.predicted:11.4g} {measured:>11}{mark}")
+        print()
+    spent = f"{stats.trials} of {count_of(recovery.options['max_trials'], 'trial')}"
+    if stats.stop:
+        print(f"Done after {spent}: {stats.stop.replace('_', ' ')}.")
+    elif stats.pending_id:
+        print(f"{spent} spent. Trial {stats.pending_id} is waiting for its result.")
+    else:
+        print(f"{spent} spent. Ask for the next.")
+
+
+def _ending(recovery: Recovery) -> dict[str, Any]:
+    stop = recovery.stats.stop
+    return {"done": stop is not None, "reason": stop, "best": _as_json(recovery.best)}
+
+
+def _as_json(trial: Trial | None) -> dict[str, Any] | None:
+    if trial is None:
+        return None
+    return {
+        "trial": trial.id,
+        "row": trial.row,
+        "parameters": trial.parameters.tolist(),
+        "descriptors": trial.descriptors.tolist(),
+        "predicted": trial.predicted,
+        "sd": trial.sd,
+    } | ({} if trial.score is None else {"score": trial.score, "fell": trial.fell})

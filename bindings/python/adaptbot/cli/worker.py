@@ -1,0 +1,176 @@
+"""One process of the user's evaluator, and the lines that pass to and from it."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import selectors
+import signal
+import subprocess
+import time
+from typing import Any
+
+from adaptbot.errors import EvaluationError
+
+MAX_ANSWER = 1 << 20
+STDERR_KEPT = 4096
+SECONDS_TO_EXIT = 1
+
+Result = tuple[float, list[float]] | None
+
+_PRINT_ELSEWHERE = "print anything else to stderr"
+
+
+class Finished(EvaluationError):
+    """It exited cleanly after its last answer, so a fresh one can take this request."""
+
+
+class Worker:
+    """After it raises `EvaluationError`, it is out of step: kill it."""
+
+    _process: Any  # its pipes are typed as optional
+
+    def __init__(self, command: list[str], folder: str, show_stderr: bool) -> None:
+        # A session of its own keeps Ctrl-C from it, and lets `kill` reach its children.
+        self._process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env={"PYTHONUNBUFFERED": "1"} | dict(os.environ),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if show_stderr else subprocess.PIPE,
+            bufsize=0,
+            start_new_session=True,
+        )
+        os.set_blocking(self._process.stdin.fileno(), False)
+        self._selector = selectors.PollSelector()
+        for pipe in filter(None, (self._process.stdout, self._process.stderr)):
+            self._selector.register(pipe, selectors.EVENT_READ)
+        self._output, self._stderr = b"", b""
+        self._has_answered = False
+
+    def evaluate(self, number: int, parameters: list[float], width: int, timeout: float) -> Result:
+        """The score and `width` descriptors, or `None` if it discards the candidate."""
+        self._stderr = b""
+        self._read_waiting()
+        if self._output.strip():
+            raise self._fault(f"wrote {_quote(self._output)} unasked; {_PRINT_ELSEWHERE}")
+        request = json.dumps({"id": number, "parameters": parameters}) + "\n"
+        line = self._exchange(request.encode(), timeout)
+        try:
+            result = _parse(line, number, width)
+        except ValueError as problem:
+            raise self._fault(f"answered {_quote(line)}: {problem}") from None
+        if self._output.strip():
+            raise self._fault(f"wrote a second line, {_quote(self._output)}; {_PRINT_ELSEWHERE}")
+        self._has_answered = True
+        return result
+
+    def _exchange(self, request: bytes, timeout: float) -> bytes:
+        process, deadline = self._process, time.monotonic() + timeout
+        while True:
+            with contextlib.suppress(BrokenPipeError):  # its exit is explained below
+                request = request[process.stdin.write(request) or 0 :] if request else b""
+            line, newline, rest = self._output.lstrip().partition(b"\n")
+            # Its children can hold the pipe open after it has gone.
+            has_ended = process.stdout.closed or process.poll() is not None
+            if has_ended and not newline and self._read_waiting():
+                continue
+            if newline or (has_ended and line):
+                self._output = rest
+                return line
+            if has_ended:
+                raise self._ending()
+            if len(self._output) > MAX_ANSWER:
+                raise self._fault(f"wrote a line of over {MAX_ANSWER >> 20} MiB")
+            if time.monotonic() >= deadline:
+                hint = "" if self._has_answered else "; does it end and flush each line?"
+                raise self._fault(f"gave no answer within the timeout of {timeout:g} s{hint}")
+            self._read(0.001 if request else min(0.2, deadline - time.monotonic()))
+
+    def _read(self, seconds: float) -> bool:
+        """Takes what the pipes hold, or what comes within some seconds."""
+        ready = self._selector.select(seconds)
+        for key, _ in ready:
+            pipe: Any = key.fileobj
+            data = pipe.read(1 << 16)
+            if not data:
+                self._selector.unregister(pipe)
+                pipe.close()
+            elif pipe is self._process.stdout:
+                self._output += data
+            else:
+                self._stderr = (self._stderr + data)[-STDERR_KEPT:]
+        return bool(ready)
+
+    def _read_waiting(self) -> bool:
+        """Whether more of an answer was waiting."""
+        before = len(self._output)
+        self._read(0)
+        return before < len(self._output) <= MAX_ANSWER
+
+    def _ending(self) -> EvaluationError:
+        try:
+            status = self._process.wait(SECONDS_TO_EXIT)
+        except subprocess.TimeoutExpired:
+            return self._fault("closed its standard output")
+        if status == 0 and self._has_answered:
+            return Finished()
+        if status < 0:
+            return self._fault(f"was killed by signal {-status} ({signal.strsignal(-status)})")
+        return self._fault(f"exited with status {status} and no answer")
+
+    def _fault(self, what: str) -> EvaluationError:
+        """One line of explanation, then the end of what it wrote to stderr."""
+        self._read(0)
+        stderr = self._stderr.decode(errors="replace").strip()
+        last = f"; its last words: {stderr.splitlines()[-1].strip():.200}" if stderr else ""
+        return EvaluationError(f"the evaluator {what}{last}\n{stderr}".strip())
+
+    def hang_up(self) -> None:
+        """Ends its input, which tells it to finish."""
+        self._process.stdin.close()
+
+    def kill(self, deadline: float = 0) -> None:
+        """Kills it and its children, unless they exit by `deadline`. Any thread may call this."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(max(0, deadline - time.monotonic()))
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+
+    def close(self) -> None:
+        """Closes the pipes, once it is dead and no thread reads them."""
+        for pipe in filter(None, (self._process.stdin, self._process.stdout, self._process.stderr)):
+            pipe.close()
+
+
+def _quote(output: bytes) -> str:
+    text = output.decode(errors="replace").strip()
+    return repr(text if len(text) <= 100 else text[:100] + "...")
+
+
+def _parse(line: bytes, number: int, width: int) -> Result:
+    try:
+        answer = json.loads(line, parse_int=float)
+    except (ValueError, RecursionError):
+        raise ValueError(f"that is not JSON; {_PRINT_ELSEWHERE}") from None
+    if not isinstance(answer, dict) or "score" not in answer:
+        raise ValueError('it must be an object with "score" and "descriptors"')
+    if answer.get("id", number) != number:
+        raise ValueError(f"the id asked for was {number}")
+    score, descriptors = answer["score"], answer.get("descriptors")
+    if score is None:
+        return None
+    if not _is_number(score):
+        raise ValueError('"score" must be a finite number, or null to discard the candidate')
+    if not (isinstance(descriptors, list) and len(descriptors) == width):
+        raise ValueError(f'"descriptors" must be a list of {width}')
+    if not all(map(_is_number, descriptors)):
+        raise ValueError('"descriptors" must be finite numbers')
+    return score, descriptors
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, float) and abs(value) <= 1e100

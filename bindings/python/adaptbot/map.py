@@ -1,0 +1,159 @@
+"""Maps: tables of behaviours."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from adaptbot._arrays import Array, converted, view
+from adaptbot._c import map as c
+from adaptbot._handle import Handle, Loaded, Path
+from adaptbot.space import Space
+
+Layout = Literal["nature", "sferes2", "pymap_elites", "pyite"]
+
+
+class Map(Loaded):
+    """A table with one behaviour a row. It never changes, and keeps every row that it is given.
+
+    Args:
+        parameters: What sets each behaviour, with shape (rows, parameters).
+        descriptors: How each behaves, with shape (rows, descriptors).
+        scores: How well each does, with shape (rows,). Higher is better.
+        space: Names, bounds and the grid, if they are known.
+        copy: `False` uses contiguous float64 arrays in place. You must then leave them unchanged.
+    """
+
+    _destroy = c.abot_map_destroy
+    _save, _save_file = c.abot_map_save, c.abot_map_save_file
+    _load, _load_file = c.abot_map_load, c.abot_map_load_file
+
+    def __init__(
+        self,
+        parameters: ArrayLike,
+        descriptors: ArrayLike,
+        scores: ArrayLike,
+        *,
+        space: Space | None = None,
+        copy: bool = True,
+    ) -> None:
+        widths = (space.parameter_count, space.descriptor_count) if space else (None, None)
+        scores = converted("scores", scores, (None,))
+        parameters = converted("parameters", parameters, (len(scores), widths[0]))
+        descriptors = converted("descriptors", descriptors, (len(scores), widths[1]))
+        space = space or Space(
+            parameter_count=parameters.shape[1], descriptor_count=descriptors.shape[1]
+        )
+        columns = space._to_c()
+        rows = c.abot_rows(
+            count=len(scores), parameters=parameters, descriptors=descriptors, scores=scores
+        )
+        handle = Handle(self._destroy) if copy else Handle(self._destroy, columns, rows)
+        self._handle = handle.made_by(c.abot_map_create if copy else c.abot_map_view, columns, rows)
+
+    @classmethod
+    def read_csv(
+        cls,
+        path: Path,
+        *,
+        score: str | None = None,
+        descriptors: Sequence[str] | None = None,
+        parameters: Sequence[str] | None = None,
+        decimal_comma: bool = False,
+        encoding: str = "utf-8-sig",
+        progress: bool = False,
+    ) -> Map:
+        """Reads a table that has a header. Columns that are not named here are those of pyribs.
+
+        Names ignore letter case, and may be patterns such as "joint_*". The separator, titles
+        and empty rows are worked out.
+
+        Args:
+            path: The file.
+            score: The score's column.
+            descriptors: The descriptors' columns.
+            parameters: The parameters' columns; an empty list for none.
+            decimal_comma: Settles that "1,250" is one and a quarter, where nothing else does.
+            encoding: The file's encoding.
+            progress: Shows a progress bar if standard error is a terminal.
+        """
+        from adaptbot._table_header import Wanted
+        from adaptbot._tables import read_table
+
+        wanted = Wanted(parameters, descriptors, score)
+        arrays, space = read_table(path, wanted, decimal_comma, encoding, progress)
+        return cls(*arrays, space=space, copy=False)
+
+    def write_csv(self, path: Path, *, progress: bool = False) -> None:
+        """Writes the rows, to the bit, under pyribs' column names."""
+        from adaptbot._tables import write_table
+
+        write_table(path, self.parameters, self.descriptors, self.scores, progress)
+
+    @classmethod
+    def read_text(cls, path: Path, layout: Layout, descriptor_count: int) -> Map:
+        """Reads a research code's file, which has no header: `layout` orders the columns."""
+        order = c.abot_layout.named("layout", layout)
+        read = c.abot_map_read_text.interruptible
+        return cls._adopt(
+            Handle(cls._destroy).made_by(read, os.fsencode(path), order, descriptor_count)
+        )
+
+    def write_text(self, path: Path, layout: Layout) -> None:
+        """Writes the rows, to the bit, with no header."""
+        order = c.abot_layout.named("layout", layout)
+        c.abot_map_write_text.interruptible(self._handle, os.fsencode(path), order)
+
+    @cached_property
+    def space(self) -> Space:
+        """What the columns are."""
+        return Space._from_c(self._handle.get(c.abot_map_get_space, c.abot_space))
+
+    @cached_property
+    def _rows(self) -> c.abot_rows:
+        return self._handle.get(c.abot_map_get_rows, c.abot_rows)
+
+    @property
+    def parameters(self) -> Array:
+        """A read-only view, with shape (rows, parameters)."""
+        return view(self._handle, self._rows.parameters, len(self), self.space.parameter_count)
+
+    @property
+    def descriptors(self) -> Array:
+        """A read-only view, with shape (rows, descriptors)."""
+        return view(self._handle, self._rows.descriptors, len(self), self.space.descriptor_count)
+
+    @property
+    def scores(self) -> Array:
+        """A read-only view, with shape (rows,)."""
+        return view(self._handle, self._rows.scores, len(self))
+
+    @property
+    def fingerprint(self) -> int:
+        """A hash of the rows in their order, by which a saved recovery knows its map."""
+        return int(c.abot_map_fingerprint(self._handle))
+
+    def __len__(self) -> int:
+        return int(self._rows.count)
+
+    def __eq__(self, other: object) -> bool:
+        """Maps are equal if their rows, in order, and their spaces are."""
+        return (
+            isinstance(other, Map)
+            and self.fingerprint == other.fingerprint
+            and self.space == other.space
+        )
+
+    def __hash__(self) -> int:
+        return self.fingerprint
+
+    def __repr__(self) -> str:
+        scores = f", scores {self.scores.min():.4g} to {self.scores.max():.4g}" if len(self) else ""
+        return (
+            f"<Map of {len(self)} rows, {self.space.parameter_count} parameters, "
+            f"{self.space.descriptor_count} descriptors{scores}>"
+        )

@@ -1,0 +1,57 @@
+"""The picture of an example's output folder."""
+
+from __future__ import annotations
+
+import errno
+import os
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from adaptbot.errors import FormatError
+from adaptbot.map import Map
+from adaptbot.plot import _hexapod
+from adaptbot.plot._folder import Folder
+from adaptbot.plot._maps import draw_map
+from adaptbot.plot._style import Panel, arrange, plain
+
+EXAMPLES: list[Callable[[Folder], Iterator[Panel]]] = [
+    _hexapod.panels,
+]
+"""Each gives the panels for the files of its own that it finds."""
+
+MAX_MAPS = 6
+MAX_METRICS = 12
+
+
+def results_figure(folder: str | os.PathLike[str]) -> Figure:
+    """What an example wrote with `--out`, and any `*.map` files beside it.
+
+    A folder that has no picture of its own gets a bar chart for each metric in `summary.csv`.
+    """
+    results = Folder(Path(folder))
+    if not results.path.is_dir():
+        raise OSError(errno.ENOTDIR, "there is no such folder", os.fspath(folder))
+    maps = [Map.load(path) for path in sorted(results.path.glob("*.map"))[:MAX_MAPS]]
+    panels: list[Panel] = [partial(draw_map, map=each) for each in maps if len(each)]
+    charts = [panel for example in EXAMPLES for panel in example(results)]
+    panels += charts or _summary(results)
+    if not panels:
+        raise FormatError(f"{results.path}: the folder holds no results, such as summary.csv")
+    return arrange(panels)
+
+
+def _summary(results: Folder) -> list[Panel]:
+    summary = results.table("summary.csv", "value", "condition metric")
+    metrics = [] if summary is None else list(summary.groupby("metric", sort=False))
+    return [partial(_bars, metric, rows) for metric, rows in metrics[:MAX_METRICS]]
+
+
+def _bars(metric: str, rows: Any, axes: Axes) -> None:
+    axes.barh(range(len(rows)), rows["value"], tick_label=[plain(c) for c in rows["condition"]])
+    axes.invert_yaxis()
+    axes.set_title(plain(metric))
