@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs, then builds and runs each C program in the docs through pkg-config, shared and static.
+# Installs, then builds and runs each C program in the docs through pkg-config, shared and static,
+# and a C++ program through CMake and as a Meson subproject.
 . "$(dirname "$0")/../support/support.sh"
 build=$1 source=$2
 
@@ -16,6 +17,10 @@ awk '/^```$/ { file = "" }
      /^```text$/ && waiting { file = "program" count ".txt"; waiting = 0 }' \
     "$source/README.md" "$source"/doc/*.md
 
+# The README shows one function, and this is the rest of its program.
+cat "$source/tests/project/readme_robot.c" >>program1.c
+echo "use 0.25" >program1.txt
+
 for program in program*.c; do
     # shellcheck disable=SC2046
     cc -std=c11 -Wall -Wextra -Werror "$program" -o shared $(pkg-config --cflags --libs adaptbot-sim) -lm
@@ -24,3 +29,19 @@ for program in program*.c; do
     ./shared | diff - "${program%.c}.txt" || fail "$program, linked shared"
     ./static | diff - "${program%.c}.txt" || fail "$program, linked statically"
 done
+unset LD_LIBRARY_PATH PKG_CONFIG_PATH PKG_CONFIG_SYSROOT_DIR
+cp -r "$source/tests/project/consumer" .
+
+# The files are not where they were configured to go, so this also shows that they can be moved.
+cmake -S consumer -B with-cmake -DCMAKE_PREFIX_PATH="$(dirname "$(find "$PWD/root" -name include)")"
+cmake --build with-cmake
+with-cmake/shared
+with-cmake/static
+readelf -d with-cmake/shared | grep 'NEEDED.*libadaptbot\.so\.0'
+! readelf -d with-cmake/static | grep libadaptbot || fail "the static targets link shared libraries"
+
+mkdir consumer/subprojects
+ln -s "$source" consumer/subprojects/adaptbot
+meson setup --wrap-mode=forcefallback with-meson consumer
+ninja -C with-meson
+with-meson/consumer

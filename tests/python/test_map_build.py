@@ -1,0 +1,203 @@
+import json
+import os
+import pty
+import signal
+import subprocess
+import termios
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from helpers import (
+    COMMAND,
+    assert_same_rows,
+    bowl,
+    bowl_map,
+    bowl_search,
+    calls,
+    is_running,
+    wait_for,
+    write_robot,
+)
+
+import adaptbot as ab
+
+BUILD = "map", "build", "robot.toml", "-o", "a.map"
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_long_lived_workers_build_the_map_of_the_plain_loop(cli, workers):
+    write_robot(settings='score = "depth"')
+    assert "96 evaluations filled" in cli(*BUILD, "--workers", workers, "--seed", 4)
+    map = ab.Map.load("a.map")
+    assert_same_rows(map, bowl_map(96, seed=4))
+    assert (map.space.parameter_names, map.space.score_name) == (("x_0", "x_1", "x_2"), "depth")
+    processes = {pid for _, pid, _ in calls()}
+    assert len(processes) <= workers and not any(is_running(pid) for pid in processes)
+    assert cli.err == ""
+
+
+@pytest.mark.parametrize(
+    ("mischief", "explanation"),
+    [
+        ("1 / 0", "status 1 and no answer; its last words: ZeroDivisionError"),
+        ("os.kill(os.getpid(), signal.SIGSEGV)", "killed by signal 11"),
+        ("subprocess.Popen(['sleep', '600']); os._exit(3)", "exited with status 3"),
+        ("time.sleep(600)", "no answer within the timeout of 3 s"),
+        ("os.close(1); time.sleep(600)", "closed its standard output"),
+        ("print('hello')", "answered 'hello': that is not JSON"),
+        ("os.write(1, b'\\xff\\x1b\\n')", "that is not JSON"),
+        ("print('[' * 100000)", "that is not JSON"),
+        ("print('x' * 10**7)", "a line of over 1 MiB"),
+        ("os.write(1, 2 * (json.dumps(answer) + '\\n').encode())", "wrote a second line"),
+        ("answer = [1, 2]", "must be an object"),
+        ("answer['id'] = 3", "the id asked for was 21"),
+        ("answer['score'] = 'fast'", '"score" must be a finite number'),
+        ("answer['score'] = True", '"score" must be a finite number'),
+        ("answer['score'] = float('nan')", '"score" must be a finite number'),
+        ("answer['descriptors'] = [1]", '"descriptors" must be a list of 2'),
+        ("answer['descriptors'] = [1, None]", '"descriptors" must be finite numbers'),
+    ],
+)
+def test_a_misbehaving_worker_costs_one_evaluation_and_is_explained(cli, mischief, explanation):
+    write_robot(f"if n == 21: {mischief}", "timeout = 3" if "timeout" in explanation else "")
+    assert "Discarded or lost: 1 evaluation" in cli(*BUILD, "--workers", 2)
+    assert cli.err.startswith("adaptbot: evaluation 21 is lost") and cli.err.count("\n") == 1
+    assert explanation in cli.err
+    fault = json.loads(Path("a.map.faults").read_text())
+    assert (fault["id"], len(fault["parameters"])) == (21, 3)
+
+    expected = bowl_search()
+    expected.run(lambda x, n: None if n == 21 else bowl(x), 96, numbered=True)
+    assert_same_rows(ab.Map.load("a.map"), expected.to_map())
+    assert not any(is_running(pid) for _, pid, _ in calls())
+
+
+@pytest.mark.parametrize(
+    "habit",
+    [
+        "if n % 30 == 0: print(json.dumps(answer)); break",
+        "if n == 5: sys.stdout.write(json.dumps(answer)); break",
+        "sys.stderr.write('chatter ' * 20000)",
+        "print(); answer['id'] = n; answer['extra'] = 'x'",
+    ],
+)
+def test_harmless_habits_cost_nothing(cli, habit):
+    write_robot(habit)
+    cli(*BUILD)
+    assert cli.err == ""
+    assert_same_rows(ab.Map.load("a.map"), bowl_map(96))
+
+
+def test_a_request_may_be_larger_than_a_pipe(cli):
+    write_robot()
+    robot = Path("robot.toml")
+    robot.write_text(robot.read_text().replace("count = 3", "count = 20000"))
+    assert "lost" not in cli(*BUILD, "--evaluations", 1)
+
+
+def test_a_null_score_discards_quietly(cli):
+    write_robot("if n % 3: answer = {'score': None}")
+    assert "Discarded or lost: 64 evaluations." in cli(*BUILD)
+    write_robot("answer = {'score': None}")
+    assert "there is no map" in cli.refuses(*BUILD, "--restart")
+
+
+def test_a_broken_evaluator_ends_the_build_early_and_leaves_nothing_in_the_way(cli):
+    write_robot("import absent", "max_faults = 3")
+    assert cli.run(*BUILD) == 2
+    assert "3 evaluations in a row failed" in cli.err and "No module named 'absent'" in cli.err
+    write_robot()
+    cli(*BUILD, "--seed", 1)
+    assert_same_rows(ab.Map.load("a.map"), bowl_map(96, seed=1))
+    assert not Path("a.map.faults").exists()
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupted_build_resumes_with_nothing_lost(cli, ending):
+    write_robot("if n == 40: time.sleep(600)")
+    build = subprocess.Popen(
+        [*COMMAND, *BUILD, "--workers", "1"], stderr=subprocess.PIPE, start_new_session=True
+    )
+    wait_for(lambda: len(calls()) == 41)
+    wait_for(lambda: Path("a.map.checkpoint.journal").stat().st_size == 16 + 40 * 36)
+    assert "in use by another run" in cli.refuses(*BUILD)
+    assert "in use by another run" in cli.refuses(*BUILD, "--restart")
+    os.killpg(build.pid, ending)
+    said, hung = build.communicate()[1], calls()[-1][1]
+    if ending == signal.SIGKILL:
+        os.kill(hung, signal.SIGKILL)
+    else:
+        assert said == b"adaptbot: interrupted; the same command resumes the build\n"
+        assert build.returncode == 130 and not is_running(hung)
+        assert "Grid of 6 x 6" in cli("map", "info", "a.map.checkpoint")
+
+    write_robot()
+    assert "Resuming" in cli(*BUILD)
+    assert sorted(number for number, *_ in calls()) == sorted([*range(96), 40])
+    assert_same_rows(ab.Map.load("a.map"), bowl_map(96))
+
+
+def test_a_higher_budget_carries_on_and_other_settings_are_refused(cli):
+    write_robot()
+    cli(*BUILD)
+    cli(*BUILD, "--evaluations", "1.6e2")
+    assert len(calls()) == 160
+    assert_same_rows(ab.Map.load("a.map"), bowl_map(160))
+    assert "other settings: seed; to begin again, give --restart" in cli.refuses(
+        *BUILD, "--seed", 1
+    )
+    cli(*BUILD, "--seed", 1, "--restart")
+    assert_same_rows(ab.Map.load("a.map"), bowl_map(96, seed=1))
+
+
+def test_a_terminal_gets_a_progress_bar():
+    write_robot()
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 100))
+    build = subprocess.Popen([*COMMAND, *BUILD], stderr=theirs, stdout=subprocess.DEVNULL)
+    os.close(theirs)
+    shown = b""
+    with suppress(OSError):
+        while chunk := os.read(ours, 4096):
+            shown += chunk
+    assert build.wait() == 0 and b"%|" in shown and b"evaluations/s" in shown
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("evaluations =", "Evaluation =", "unknown key 'Evaluation'; did you mean 'evaluations'?"),
+        ("evaluations = 96", "", "give --evaluations"),
+        ("evaluations = 96", "evaluations = 0", "evaluations must be at least 1"),
+        ("evaluations = 96", "evaluations = 9,6", "not valid TOML"),
+        ("evaluations = 96", "timeout = -1", "timeout must be a positive"),
+        ("evaluations = 96", "start = " + "[" * 5000, "nested too deeply"),
+        ("[descriptors]", "seed = 1\n[descriptors]", "seed must come before the first [section]"),
+        ("command = [", 'command = ["absent", ', "cannot run the command 'absent'"),
+        ("command =", "# ", "needs 'command'"),
+        ("bounds = [0, 1]", "bounds = [1, 0]", "parameters.x needs two finite numbers"),
+        ("bounds = [0, 1]", "bounds = [0, inf]", "parameters.x needs two finite numbers"),
+        ("count = 3", "count = 1e12", "parameters.x.count must be at most"),
+        (", bins = 6", "", "descriptors.a needs 'bins'"),
+        ("bins = 6", "bins = 2.5", "descriptors.a.bins must be a whole number"),
+        ("batch_size = 16", "sigma = -1", "robot.toml: sigma must"),
+        ("batch_size = 16", 'kind = "cma"', "kind must be one of gaussian"),
+    ],
+    ids=range(16),
+)
+def test_a_faulty_robot_file_names_the_cause(cli, old, new, cause):
+    write_robot()
+    Path("robot.toml").write_text(Path("robot.toml").read_text().replace(old, new))
+    assert cause in cli.refuses(*BUILD)
+    assert sorted(os.listdir()) == ["bowl.py", "robot.toml"]
+
+
+def test_a_robot_file_from_windows_works_from_another_folder(cli, monkeypatch):
+    write_robot()
+    text = "\ufeff" + Path("robot.toml").read_text().replace("\n", "\r\n")
+    Path("robot.toml").write_bytes(text.encode())
+    os.mkdir("below")
+    monkeypatch.chdir("below")
+    cli("map", "build", "../robot.toml", "-o", "a.map")
+    assert_same_rows(ab.Map.load("a.map"), bowl_map(96))

@@ -1,0 +1,111 @@
+import itertools
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import bowl_map, random_map
+
+import adaptbot as ab
+
+
+def pixels(axes):
+    return axes.images[0].get_array().filled(np.nan)
+
+
+def test_a_heat_map_has_each_elite_in_its_cell():
+    map = bowl_map(32)
+    expected = np.full((6, 6), np.nan)
+    across, up = np.minimum(map.descriptors * 6, 5).astype(int).T
+    expected[up, across] = map.scores
+    assert np.isnan(expected).any()
+    np.testing.assert_array_equal(pixels(ab.plot.map_figure(map).axes[0]), expected)
+    swapped = ab.plot.map_figure(map, descriptors=[1, "Descriptor 0"])
+    np.testing.assert_array_equal(pixels(swapped.axes[0]), expected.T)
+
+
+@pytest.mark.parametrize("has_grid", [True, False])
+def test_six_descriptors_nest_from_the_outside_in(has_grid):
+    cells = np.array(list(itertools.product(range(3), repeat=6)))
+    space = ab.Space(parameter_count=0, descriptor_ranges=[(0, 1)] * 6, bins=3)
+    scores = np.arange(3**6)
+    map = ab.Map(cells[:, :0], cells / 2, scores, space=space if has_grid else None)
+    expected = scores.reshape((3,) * 6).transpose(1, 3, 5, 0, 2, 4).reshape(27, 27)
+    np.testing.assert_array_equal(pixels(ab.plot.map_figure(map).axes[0]), expected)
+
+
+def test_descriptors_that_are_not_drawn_show_their_best():
+    map = ab.Map(np.empty((3, 0)), [[0, 0, 0], [0, 0, 1], [1, 1, 0]], [5, 7, 1])
+    axes = ab.plot.map_figure(map, descriptors=[0, 1]).axes[0]
+    np.testing.assert_array_equal(pixels(axes), [[7, np.nan], [np.nan, 1]])
+    assert "best over 1 more" in axes.get_title()
+
+
+def test_a_recovery_shows_its_trials_and_its_predictions_at_each_stage():
+    recovery, stages = ab.Recovery(bowl_map(300), stop_ratio=0), []
+    for outcome in {"score": -1}, {"lost": True}, {"fell": True}, {"score": -0.5}:
+        if "lost" not in outcome:
+            stages.append(recovery.predict()[0])
+        recovery.ask()
+        recovery.tell(**outcome)
+    stages.append(recovery.predict()[0])
+    before = recovery.to_bytes()
+
+    top, *panels, _ = ab.plot.recovery_figure(recovery).axes
+    assert recovery.to_bytes() == before
+    lines = {line.get_label(): line.get_xydata().tolist() for line in top.lines}
+    assert lines["measured"] == [[1, -1], [3, -0.5]] and lines["fell"][0][0] == 2
+    assert top.lines[0].get_ydata().tolist() == [trial.predicted for trial in recovery.trials]
+    for axes, means in zip(panels, stages, strict=True):
+        assert sorted(axes.images[0].get_array().compressed()) == sorted(means)
+
+
+@pytest.mark.parametrize(("rows", "descriptors"), [(1, 1), (1, 2), (40, 1), (40, 3), (40, 20)])
+def test_maps_and_recoveries_of_any_shape_are_drawn(cli, rows, descriptors):
+    random_map(rows, descriptors=descriptors).save("a.map")
+    cli("recover", "start", "a.map", "state")
+    assert cli("plot", "a.map") == "The picture is a.map.png\n"
+    cli("plot", "state", "-o", "a.pdf")
+    assert Path("a.map.png").read_bytes().startswith(b"\x89PNG")
+    assert Path("a.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_huge_grid_is_merged():
+    map = random_map(parameter_count=3, descriptor_ranges=[(0, 1)] * 2, bins=10**9)
+    assert pixels(ab.plot.map_figure(map).axes[0]).shape == (400, 400)
+
+
+def test_names_stay_text(cli):
+    random_map(parameter_count=3, descriptor_names=[r"$\oops{$", "<script>"]).save("a.map")
+    cli("plot", "a.map", "-o", "a.svg")
+    assert "<script>" not in Path("a.svg").read_text()
+
+
+def test_a_folder_is_drawn_from_the_files_that_it_has():
+    Path("summary.csv").write_text("condition,metric,value\na,speed,1\nb,speed,3\na,falls,2\n")
+    speed, falls = ab.plot.results_figure(".").axes
+    assert [bar.get_width() for bar in speed.patches] == [1, 3] and falls.get_title() == "falls"
+
+    rows = [f"x,lost1,{seed},{trial},{seed**2 * trial}" for seed in range(3) for trial in (1, 2)]
+    Path("runs.csv").write_text("\n".join(["condition,damage,seed,trial,speed", *rows]))
+    (study,) = ab.plot.results_figure(".").axes
+    assert study.lines[0].get_xydata().tolist() == [[1, 1], [2, 2]]
+
+
+def test_what_cannot_be_drawn_is_refused(cli):
+    assert "holds no results" in cli.refuses("plot", ".")
+    Path("trials.csv").write_text("a,b\n1,2\n")
+    assert "trials.csv: the file is not as an example writes it" in cli.refuses("plot", ".")
+    random_map().save("a.map")
+    assert "must end in .png" in cli.refuses("plot", "a.map", "-o", "a.doc")
+    assert "no descriptor 'z'" in cli.refuses("plot", "a.map", "--descriptors", "z")
+    ab.Recovery(random_map()).save("saved")
+    assert "give --map" in cli.refuses("plot", "saved")
+    cli("plot", "saved", "--map", "a.map")
+    random_map(0).save("a.map")
+    assert "no rows" in cli.refuses("plot", "a.map")
+    assert sorted(path.name for path in Path().iterdir()) == [
+        "a.map",
+        "saved",
+        "saved.png",
+        "trials.csv",
+    ]

@@ -1,0 +1,176 @@
+"""Elites.run: executors, faults and checkpoints."""
+
+import multiprocessing
+import shutil
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import ROOT, bowl, bowl_map, bowl_search
+
+import adaptbot as ab
+
+
+class Counted:
+    """The bowl, which notes each number and gives up at one."""
+
+    def __init__(self, stop_at=None):
+        self.numbers, self.stop_at = [], stop_at
+
+    def __call__(self, x, number):
+        if number == self.stop_at:
+            raise KeyboardInterrupt
+        self.numbers.append(number)
+        return bowl(x)
+
+
+@pytest.fixture
+def one_at_a_time(monkeypatch):
+    """As if each evaluation were slow."""
+    monkeypatch.setattr("adaptbot._evaluating.PART_SECONDS", 0)
+
+
+def bowls(xs):
+    return [bowl(x)[0] for x in xs], xs[:, :2]
+
+
+def processes():
+    return ProcessPoolExecutor(2, multiprocessing.get_context("fork"))
+
+
+@pytest.mark.parametrize("executor", [lambda: None, ThreadPoolExecutor, processes])
+@pytest.mark.parametrize("evaluate", [bowl, bowls])
+def test_every_way_of_running_gives_the_map_of_the_plain_loop(executor, evaluate):
+    elites, executor = bowl_search(batch_size=50), executor()
+    elites.run(evaluate, 2e2 + 1, vectorised=evaluate is bowls, executor=executor)
+    if executor:
+        executor.shutdown()
+    assert elites.stats.evaluations == 250
+    assert elites.to_map() == bowl_map(250, batch_size=50)
+
+
+def test_an_evaluator_may_scribble_on_its_candidate():
+    def scribble(x):
+        answer = bowl(x.copy())
+        x[:] = 9
+        return answer
+
+    elites = bowl_search()
+    elites.run(scribble, 96)
+    assert elites.to_map() == bowl_map(96)
+
+
+def test_progress_can_end_the_run():
+    elites = bowl_search()
+    elites.run(bowl, 1000, progress=lambda search: search.stats.evaluations >= 48)
+    assert elites.stats.evaluations == 48
+
+
+def test_discards_and_faults_cost_one_evaluation_each(caplog):
+    def evaluate(x, number):
+        if number == 5:
+            raise ab.EvaluationError("the wheel came off")
+        return None if number == 6 else (np.nan, [0, 0]) if number == 7 else bowl(x)
+
+    elites = bowl_search()
+    elites.run(evaluate, 32, numbered=True)
+    assert elites.stats.failures == 3
+    assert caplog.messages == ["evaluation 5 failed: the wheel came off"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (1.0, r"must return \(score, descriptors\) \(got 1.0\)"),
+        ((1, [1, 2, 3]), r"descriptors must have shape \(2,\) \(got \(3,\)\)"),
+        (("1", [1, 2]), "score must be a number"),
+    ],
+)
+def test_a_malformed_answer_is_an_error(answer, message):
+    with pytest.raises((ab.ArgumentError, TypeError), match=message):
+        bowl_search().run(lambda x: answer, 16)
+
+
+@pytest.mark.parametrize("stop_at", [0, 5, 16, 41, 95])
+def test_resuming_evaluates_nothing_twice(stop_at, one_at_a_time):
+    first, second, elites = Counted(stop_at), Counted(), bowl_search()
+    with pytest.raises(KeyboardInterrupt):
+        bowl_search().run(first, 96, numbered=True, checkpoint="saved")
+    elites.run(second, 96, numbered=True, checkpoint="saved")
+    assert first.numbers + second.numbers == list(range(96))
+    assert elites.to_map() == bowl_map(96) == ab.Elites.load("saved").to_map()
+    assert [path.name for path in Path().iterdir()] == ["saved"]
+
+
+def test_a_torn_or_spoilt_record_is_evaluated_again(one_at_a_time):
+    with pytest.raises(KeyboardInterrupt):
+        bowl_search().run(Counted(10), 96, numbered=True, checkpoint="saved")
+    journal = bytearray(Path("saved.journal").read_bytes()[:-3])
+    journal[16 + 2 * 36 + 12] ^= 1
+    Path("saved.journal").write_bytes(journal)
+
+    again, rest, elites = Counted(13), Counted(), bowl_search()
+    with pytest.raises(KeyboardInterrupt):
+        bowl_search().run(again, 96, numbered=True, checkpoint="saved")
+    elites.run(rest, 96, numbered=True, checkpoint="saved")
+    assert (again.numbers, rest.numbers[0]) == ([2, 9, 10, 11, 12], 13)
+    assert elites.to_map() == bowl_map(96)
+
+
+def test_a_journal_of_version_1_resumes():
+    shutil.copy(ROOT / "tests/fixtures/checkpoint-1.abot", "saved")
+    shutil.copy(ROOT / "tests/fixtures/checkpoint-1.journal", "saved.journal")
+    rest, elites = Counted(), ab.Elites.load("saved")
+    elites.run(rest, 16, numbered=True, checkpoint="saved")
+    assert rest.numbers == list(range(10, 16))
+    assert elites.to_map() == bowl_map(16)
+
+
+def test_a_journal_is_ignored_once_its_snapshot_is_deleted(one_at_a_time):
+    with pytest.raises(KeyboardInterrupt):
+        bowl_search().run(Counted(10), 96, numbered=True, checkpoint="saved")
+    Path("saved").unlink()
+    bowl_search().run(afresh := Counted(), 16, numbered=True, checkpoint="saved")
+    assert afresh.numbers == list(range(16))
+
+
+def test_the_snapshot_is_saved_as_the_run_goes(monkeypatch):
+    monkeypatch.setattr("adaptbot._checkpoint.SAVE_SECONDS", 0)
+    seen = []
+
+    def look(_):
+        seen.append(
+            (ab.Elites.load("saved").stats.evaluations, Path("saved.journal").stat().st_size)
+        )
+
+    bowl_search().run(bowl, 48, checkpoint="saved", progress=look)
+    assert seen == [(16, 16), (32, 16), (48, 16)]
+
+
+def test_another_file_is_never_overwritten():
+    bowl_search().run(bowl, 16, checkpoint="saved")
+    before = Path("saved").read_bytes()
+    with pytest.raises(ab.MismatchError, match="other settings: seed"):
+        bowl_search(seed=1).run(bowl, 32, checkpoint="saved")
+    with pytest.raises(ab.MismatchError, match="other settings: emitters"):
+        bowl_search(batch_size=8).run(bowl, 32, checkpoint="saved")
+    Path("notes").write_text("keep me")
+    with pytest.raises(ab.FormatError):
+        bowl_search().run(bowl, 32, checkpoint="notes")
+    assert (Path("saved").read_bytes(), Path("notes").read_text()) == (before, "keep me")
+
+
+def test_an_evaluator_that_breaks_ends_the_run_and_gets_another_try(one_at_a_time):
+    def breaking(x, number):
+        if number == 3 or number >= 20:
+            raise ab.EvaluationError("no licence")
+        return bowl(x)
+
+    faults, options = [], {"numbered": True, "checkpoint": "saved", "max_faults": 5}
+    with pytest.raises(ab.EvaluationError, match="5 evaluations in a row failed: no licence"):
+        bowl_search().run(breaking, 96, on_fault=faults.append, **options)
+    assert [fault.number for fault in faults] == [3, 20, 21, 22, 23, 24]
+    elites = bowl_search()
+    elites.run(mended := Counted(), 96, **options)
+    assert (mended.numbers[0], elites.stats.failures) == (20, 1)
