@@ -127,10 +127,12 @@ VECTOR_INLINE bool is_hidden(const abot_arena *arena, const arena_robot *robot, 
                 return true;
             continue;
         }
+        /* Each of the two lines must have the other's ends on opposite sides. */
         double side = point_cross(start, piece->along);
-        if (side * (side - point_cross(target, piece->along)) < 0 &&
-            point_cross(target, start) * point_cross(target, point_from(robot->at, piece->end)) <=
-                0)
+        if (side * (side - point_cross(target, piece->along)) >= 0)
+            continue;
+        point end = point_from(robot->at, piece->end);
+        if (point_cross(target, start) * point_cross(target, end) <= 0)
             return true;
     }
     const arena_robot *robots = arena_robots(arena);
@@ -195,6 +197,20 @@ VECTOR_INLINE void measure_ground(pass *p) {
     }
 }
 
+/* Stores up to `count` lanes. A foot-bot's ring ends in half of an AVX-512 vector. */
+VECTOR_INLINE void store_lanes(float *to, vfloat x, size_t count) {
+    if (count >= FLOAT_LANES) {
+        memcpy(to, &x, sizeof x);
+    } else if (count == FLOAT_LANES / 2) {
+        memcpy(to, &x, sizeof x / 2);
+    } else {
+        UNROLLED
+        for (size_t i = 0; i < FLOAT_LANES; i++)
+            if (i < count)
+                to[i] = x[i];
+    }
+}
+
 /* Adds noise, and stores what the faults let through. Raises `strongest` as if there were none. */
 VECTOR_INLINE vfloat deliver(const pass *p, float *restrict readings, vfloat strongest) {
     /* A hash is the same at every width. Keys are even, so it is never 0, and has a sign. */
@@ -206,14 +222,8 @@ VECTOR_INLINE vfloat deliver(const pass *p, float *restrict readings, vfloat str
         vfloat sent = p->values[v] + noise * field(p, v, SENSOR_NOISE);
         sent = vfloat_min(vfloat_max(sent, field(p, v, SENSOR_LEAST)), field(p, v, SENSOR_MOST));
 
-        size_t first = v * FLOAT_LANES, rest = p->sensors - first;
-        if (v + 1 < p->vectors || rest >= FLOAT_LANES)
-            memcpy(readings + first, &sent, sizeof sent);
-        else if (rest == FLOAT_LANES / 2)
-            memcpy(readings + first, &sent, sizeof sent / 2);
-        else
-            UNROLLED for (size_t i = 0; i < FLOAT_LANES; i++) if (i < rest) readings[first + i] =
-                sent[i];
+        size_t first = v * FLOAT_LANES;
+        store_lanes(readings + first, sent, v + 1 < p->vectors ? FLOAT_LANES : p->sensors - first);
     }
     return strongest;
 }

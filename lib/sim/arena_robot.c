@@ -6,7 +6,7 @@
 #include "base/sized.h"
 
 #define OLDEST_RING ABOT_SIZE_THROUGH(abot_arena_ring, offset)
-#define OLDEST_BODY ABOT_SIZE_THROUGH(abot_arena_body, wheel_gap)
+#define OLDEST_BODY ABOT_SIZE_THROUGH(abot_arena_body, pointer_padding)
 #define OLDEST_POSE ABOT_SIZE_THROUGH(abot_arena_pose, heading)
 #define OLDEST_FAULT ABOT_SIZE_THROUGH(abot_arena_fault, speed_share)
 
@@ -60,6 +60,7 @@ static abot_status read_body(const abot_arena_body *given, abot_arena_body *body
                              abot_arena_ring *rings, abot_error *error) {
     *body = (abot_arena_body){0};
     ABOT_TRY(abot_sized_read("body", given, OLDEST_BODY, body, sizeof *body, error));
+    ABOT_TRY(abot_check_padding("body", body->padding || body->pointer_padding, error));
     ABOT_TRY(arena_check_size("radius", body->radius, error));
     ABOT_TRY(arena_check_size("wheel_gap", body->wheel_gap, error));
     ABOT_TRY(abot_check_count("ring_count", body->ring_count, 0, ABOT_ARENA_MAX_RINGS, error));
@@ -68,7 +69,7 @@ static abot_status read_body(const abot_arena_body *given, abot_arena_body *body
     ABOT_REQUIRE(body->rings, error);
     if (body->ring_stride < OLDEST_RING || body->ring_stride > ABOT_LARGEST_STRUCT)
         return abot_fail_argument(error, "ring_stride", "must be sizeof(abot_arena_ring)",
-                                  (double)body->ring_stride);
+                                  body->ring_stride);
     for (size_t i = 0; i < body->ring_count; i++)
         ABOT_TRY(abot_at_index(read_ring(body, i, &rings[i], error), i, error));
     return ABOT_OK;

@@ -66,6 +66,7 @@ TEST(bad_bodies_are_named) {
     assert_body_refused(rings[0].range = 0, ARGUMENT, "range of ring[0]");
     assert_body_refused(rings[0].offset = -1, ARGUMENT, "offset of ring[0]");
     assert_body_refused(rings[1].gain = 1, ARGUMENT, "except for proximity");
+    assert_body_refused(body.padding = 1, UNSUPPORTED, "padding");
     assert_body_refused(rings[1].padding = 1, UNSUPPORTED, "padding");
     assert_true(abot_arena_has_room(arena, 0, 0, 1));
     abot_arena_destroy(arena);

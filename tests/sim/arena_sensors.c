@@ -181,7 +181,8 @@ TEST(lights_add_fade_and_are_hidden) {
 TEST(ground_sensors_read_the_topmost_patch) {
     const abot_arena_ring ring = {sizeof ring, ABOT_SENSOR_GROUND, .count = 4, .radius = 0.1,
                                   .spacing = 90 * DEGREES};
-    const abot_arena_body body = {sizeof body, 1, &ring, sizeof ring, 0.1, 0.1};
+    const abot_arena_body body = {sizeof body,   1, sizeof ring, .radius = 0.1, .wheel_gap = 0.1,
+                                  .rings = &ring};
     FOR_EACH_ISA(isa) {
         abot_arena *arena = empty_arena(isa, 0);
         /* Facing +y, its sensors are north, west, south and east of (1, 2). */
@@ -202,7 +203,8 @@ TEST(ground_sensors_read_the_topmost_patch) {
 /* Two robots on a grey floor, whose ground sensors show their noise unclipped. */
 static abot_arena *grey_arena(abot_isa isa, uint64_t seed, double noise) {
     const abot_arena_ring ring = {sizeof ring, ABOT_SENSOR_GROUND, SENSORS, .noise = noise};
-    const abot_arena_body body = {sizeof body, 1, &ring, sizeof ring, 0.1, 0.1};
+    const abot_arena_body body = {sizeof body,   1, sizeof ring, .radius = 0.1, .wheel_gap = 0.1,
+                                  .rings = &ring};
     abot_arena *arena = empty_arena(isa, seed);
     furnish(arena, ITEM(ROUND_PATCH, .radius = 10, .shade = 0.5));
     assert_ok(abot_arena_add_robot(arena, &body, 0, 0, 0, &error));

@@ -120,12 +120,14 @@ typedef struct abot_arena_ring {
 
 /** A kind of robot: a disc with a wheel on each side. */
 typedef struct abot_arena_body {
-    uint32_t struct_size;         /**< `sizeof(abot_arena_body)`. */
-    uint32_t ring_count;          /**< The number of rings. */
+    uint32_t struct_size; /**< `sizeof(abot_arena_body)`. */
+    uint32_t ring_count;  /**< The number of rings. */
+    uint32_t ring_stride; /**< The bytes between rings: `sizeof(abot_arena_ring)` in an array. */
+    uint32_t padding;     /**< Zero. */
+    double radius;        /**< The disc's radius. */
+    double wheel_gap;     /**< The distance between the wheels. */
     const abot_arena_ring *rings; /**< Its sensors. The arena keeps a copy. */
-    size_t ring_stride;           /**< `sizeof(abot_arena_ring)`. */
-    double radius;                /**< The disc's radius. */
-    double wheel_gap;             /**< The distance between the wheels. */
+    const void *pointer_padding;  /**< NULL. */
 } abot_arena_body;
 
 /** The rings of abot_arena_footbot(). */
