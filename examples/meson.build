@@ -25,3 +25,9 @@ boolean_robot_example = executable('boolean_robot',
   'boolean_robot/report.c', 'boolean_robot/study.c', 'boolean_robot/tasks.c',
   dependencies: example_common,
 )
+
+# Each example adds the scripts of tests/project that try it, with their arguments.
+example_tests = {}
+foreach name : ['foraging', 'grooming', 'hormone_gait', 'hormone_robot']
+  subdir(name)
+endforeach

@@ -21,13 +21,18 @@ hosted_sources = files(
   'rbn/names.c', 'rbn/settle.c', 'rbn/successors.c',
   'recovery/file.c', 'recovery/heap.c',
 )
+kernel_sources = []
+external = [libm, threads]
+foreach module : ['ahhs', 'amm', 'monitor', 'motivation']
+  subdir(module)
+endforeach
 subdir('sim')
 
 parts = {
   'adaptbot': {
     'description': 'Keeps robots working when they break or their world changes',
     'sources': core_sources + hosted_sources,
-    'kernels': files('rbn/step_kernel.c', 'recovery/posterior_kernel.c'),
+    'kernels': files('rbn/step_kernel.c', 'recovery/posterior_kernel.c') + kernel_sources,
   },
   'adaptbot-sim': {
     'description': 'Fast robot simulators for libadaptbot',
@@ -47,7 +52,7 @@ endif
 common = {
   'include_directories': [public_include, private_include],
   'gnu_symbol_visibility': 'hidden',
-  'dependencies': [libm, threads],
+  'dependencies': external,
 }
 
 libraries = {}

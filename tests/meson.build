@@ -27,6 +27,10 @@ support = static_library('test-support',
   dependencies: cmocka,
 )
 
+c_tests = []
+foreach module : ['ahhs', 'amm', 'monitor', 'motivation']
+  subdir(module)
+endforeach
 subdir('sim')
 foreach name : [
   'base/allocations', 'base/errors', 'base/files', 'base/pool', 'base/random', 'base/snapshots',
@@ -35,7 +39,7 @@ foreach name : [
   'map/arrays', 'map/text',
   'rbn/attractors', 'rbn/bnet', 'rbn/dynamics', 'rbn/networks', 'rbn/sensitivity',
   'recovery/model', 'recovery/resume', 'recovery/trials',
-] + sim_tests
+] + c_tests + sim_tests
   # Tests use the shared libraries, as programs do. Only a static link can watch allocations.
   linking = {'link_with': [support, libraries['adaptbot-sim'], libraries['adaptbot']]}
   if name == 'base/allocations'
@@ -51,7 +55,7 @@ foreach name : [
   program = executable(name.underscorify(), name + '.c',
     c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
     include_directories: public_include,
-    dependencies: [cmocka, libm, threads],
+    dependencies: [cmocka] + external,
     kwargs: linking,
   )
   test(name, program, env: test_environment, depends: comma_locale, timeout: 300)

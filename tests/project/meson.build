@@ -12,6 +12,7 @@ if get_option('b_sanitize') == 'none'
   scripts += {'install': [meson.project_build_root(), meson.project_source_root()]}
 endif
 if get_option('examples')
+  scripts += example_tests
   scripts += {
     'boolean_robot': [boolean_robot_example.full_path()],
     'hexapod': [hexapod_example.full_path()],

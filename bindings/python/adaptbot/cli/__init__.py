@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import adaptbot
-from adaptbot.cli import map_build, map_files, plot, recover
+from adaptbot.cli import map_build, map_files, plot, recover, watch
 from adaptbot.cli.shell import BAD_INPUT, Parser, complain, group
 
 
@@ -31,6 +31,7 @@ def build_parser() -> Parser:
     map_files.add_to(maps)
     recover.add_to(group(commands, "recover", "find a behaviour that works, one trial at a time"))
     plot.add_to(commands)
+    watch.add_to(commands)
     return parser
 
 

@@ -14,13 +14,16 @@ from matplotlib.figure import Figure
 
 from adaptbot.errors import FormatError
 from adaptbot.map import Map
-from adaptbot.plot import _hexapod
+from adaptbot.plot import _foraging, _grooming, _hexapod, _hormones
 from adaptbot.plot._folder import Folder
 from adaptbot.plot._maps import draw_map
 from adaptbot.plot._style import Panel, arrange, plain
 
 EXAMPLES: list[Callable[[Folder], Iterator[Panel]]] = [
+    _foraging.panels,
+    _grooming.panels,
     _hexapod.panels,
+    _hormones.panels,
 ]
 """Each gives the panels for the files of its own that it finds."""
 

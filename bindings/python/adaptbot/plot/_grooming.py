@@ -1,0 +1,2 @@
+def panels(results):
+    return iter(())

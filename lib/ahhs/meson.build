@@ -1,0 +1,2 @@
+core_sources += files()
+hosted_sources += files()
