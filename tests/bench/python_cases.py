@@ -78,7 +78,7 @@ def cases(folder: Path) -> Iterator[Case]:
     def read(with_pandas: bool) -> Timed:
         path, start = table(), time.perf_counter()
         if with_pandas:
-            scores = pd.read_csv(path, float_precision="round_trip")["objective"].to_numpy()
+            scores = pd.read_csv(path)["objective"].to_numpy()
         else:
             scores = ab.Map.read_csv(path).scores
         return Timed(time.perf_counter() - start, scores)

@@ -66,7 +66,7 @@ import json, os, signal, subprocess, sys, time
 for line in sys.stdin:
     request = json.loads(line)
     n, x = request["id"], request["parameters"]
-    answer = {{"score": -sum([(v - 0.3) * (v - 0.3) for v in x]), "descriptors": x[:2]}}
+    answer = {{"id": n, "score": -sum([(v - 0.3) * (v - 0.3) for v in x]), "descriptors": x[:2]}}
     with open("calls", "a") as calls:
         calls.write(f"{{n}} {{os.getpid()}} {{os.getppid()}}\\n")
 {textwrap.indent(mischief, "    ")}

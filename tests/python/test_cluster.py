@@ -3,12 +3,16 @@
 import os
 import signal
 import socket
+import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client
 from helpers import (
+    COMMAND,
+    ROOT,
     assert_same_rows,
     bowl,
     bowl_map,
@@ -24,12 +28,30 @@ import adaptbot as ab
 BUILD = "map", "build", "robot.toml", "-o", "a.map", "--scheduler"
 
 
+def start(program, *arguments):
+    # Their status pages would otherwise listen on every interface.
+    local = "--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"
+    command = [sys.executable, "-m", f"distributed.cli.dask_{program}", *local, *arguments]
+    path = os.pathsep.join([str(ROOT / "tests/python"), os.environ.get("PYTHONPATH", "")])
+    return subprocess.Popen(command, env=os.environ | {"PYTHONPATH": path})
+
+
 @pytest.fixture
 def cluster():
-    # With no dashboard, the scheduler still opens a web port, on every interface unless told.
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
-        yield cluster
+    """A scheduler and two workers."""
+    processes = [start("scheduler", "--port=0", "--scheduler-file=where")]
+    processes += [
+        start("worker", "--scheduler-file=where", "--no-nanny", "--nthreads=1") for _ in "ab"
+    ]
+    try:
+        with Client(scheduler_file="where", timeout=60, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+            address = client.scheduler.address
+        yield SimpleNamespace(address=address, scheduler=processes[0])
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
 
 
 def deadly_bowl(x, number):
@@ -41,7 +63,7 @@ def deadly_bowl(x, number):
 
 def test_a_client_gives_the_serial_map(cluster):
     elites = bowl_search()
-    with Client(cluster) as client:
+    with Client(cluster.address) as client:
         elites.run(deadly_bowl, 96, numbered=True, executor=client)
     assert int(Path("killed").read_text()) != os.getpid()
     assert elites.to_map() == bowl_map(96)
@@ -52,12 +74,29 @@ def test_the_command_gives_the_serial_map(cli, cluster):
         "if n == 40 and not os.path.exists('killed'):\n"
         "    open('killed', 'w'); os.kill(os.getppid(), signal.SIGKILL)"
     )
-    assert "lost" not in cli(*BUILD, cluster.scheduler_address)
+    assert "lost" not in cli(*BUILD, cluster.address)
     assert_same_rows(ab.Map.load("a.map"), bowl_map(96))
     parents = [parent for number, _, parent in calls() if number == 40]
     assert len(set(parents)) == 2 and os.getpid() not in parents
     assert len({pid for _, pid, _ in calls()}) <= 3
     wait_for(lambda: not any(is_running(pid) for _, pid, _ in calls()))
+
+
+@pytest.mark.parametrize("mishap", ["Ctrl-C", "the cluster goes"])
+def test_a_build_that_is_cut_short_says_so_in_one_line(cluster, mishap):
+    write_robot("while n >= 20 and not os.path.exists('go'): time.sleep(0.1)")
+    build = subprocess.Popen([*COMMAND, *BUILD, cluster.address], stderr=subprocess.PIPE)
+    wait_for(lambda: sum(number >= 20 for number, *_ in calls()) == 2)
+    if mishap == "Ctrl-C":
+        build.send_signal(signal.SIGINT)
+    else:
+        cluster.scheduler.kill()
+    said = build.communicate()[1].decode()
+    hung = [pid for _, pid, _ in calls() if is_running(pid)]
+    Path("go").touch()
+    assert said.count("\n") == 1 and "resume" in said, said
+    assert build.returncode == (130 if mishap == "Ctrl-C" else 2)
+    assert mishap != "Ctrl-C" or not hung
 
 
 def test_a_scheduler_that_is_not_there_is_named(cli, monkeypatch):

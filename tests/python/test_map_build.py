@@ -3,10 +3,12 @@ import os
 import pty
 import signal
 import subprocess
+import sys
 import termios
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import (
     COMMAND,
@@ -21,6 +23,7 @@ from helpers import (
 )
 
 import adaptbot as ab
+from adaptbot.cli.workers import Program
 
 BUILD = "map", "build", "robot.toml", "-o", "a.map"
 
@@ -51,7 +54,9 @@ def test_long_lived_workers_build_the_map_of_the_plain_loop(cli, workers):
         ("print('x' * 10**7)", "a line of over 1 MiB"),
         ("os.write(1, 2 * (json.dumps(answer) + '\\n').encode())", "wrote a second line"),
         ("answer = [1, 2]", "must be an object"),
-        ("answer['id'] = 3", "the id asked for was 21"),
+        ("answer['id'] = 3", 'repeat the request\'s "id", which was 21'),
+        ("del answer['id']", 'repeat the request\'s "id"'),
+        ("answer = None; print('{\"score\": .5}')", "not JSON (Expecting value"),
         ("answer['score'] = 'fast'", '"score" must be a finite number'),
         ("answer['score'] = True", '"score" must be a finite number'),
         ("answer['score'] = float('nan')", '"score" must be a finite number'),
@@ -79,7 +84,7 @@ def test_a_misbehaving_worker_costs_one_evaluation_and_is_explained(cli, mischie
         "if n % 30 == 0: print(json.dumps(answer)); break",
         "if n == 5: sys.stdout.write(json.dumps(answer)); break",
         "sys.stderr.write('chatter ' * 20000)",
-        "print(); answer['id'] = n; answer['extra'] = 'x'",
+        "print(); answer['extra'] = 'x'",
     ],
 )
 def test_harmless_habits_cost_nothing(cli, habit):
@@ -87,6 +92,42 @@ def test_harmless_habits_cost_nothing(cli, habit):
     cli(*BUILD)
     assert cli.err == ""
     assert_same_rows(ab.Map.load("a.map"), bowl_map(96))
+
+
+def test_a_late_second_answer_goes_to_no_other_candidate(cli):
+    write_robot("if n == 21: print(json.dumps(answer)); time.sleep(0.05)")
+    assert "Discarded or lost: 1 evaluation" in cli(*BUILD, "--workers", 1)
+    map = ab.Map.load("a.map")
+    assert (map.descriptors == map.parameters[:, :2]).all()
+
+
+def test_a_worker_that_ignores_the_end_of_its_input_is_asked_before_it_is_killed(cli, monkeypatch):
+    monkeypatch.setattr("adaptbot.cli.worker.SECONDS_TO_EXIT", 0.5)
+    write_robot(
+        "signal.signal(signal.SIGTERM, lambda *_: open('asked', 'w'))\n"
+        "if n == 95: print(json.dumps(answer)); time.sleep(600)"
+    )
+    cli(*BUILD, "--workers", 1)
+    assert Path("asked").exists() and not is_running(calls()[-1][1])
+
+
+def test_workers_that_nobody_dismisses_are_sent_home(monkeypatch):
+    monkeypatch.setattr("adaptbot.cli.workers.IDLE_SECONDS", 0.05)
+    write_robot()
+    program = Program([sys.executable, "bowl.py"], ".", 60, 2, False)
+    assert program(np.full(3, 0.3), 0) == (0, [0.3, 0.3])
+    wait_for(lambda: not is_running(calls()[0][1]))
+    program.dismiss()
+
+
+def test_a_slip_in_the_output_loses_nothing(cli):
+    write_robot()
+    assert "a file of another kind" in cli.refuses(*BUILD[:-1], "bowl.py")
+    bowl_map(16).save("a.map")
+    assert "a.map.previous" in cli(*BUILD)
+    assert "previous" not in cli(*BUILD)
+    assert ab.Map.load("a.map.previous") == bowl_map(16)
+    assert "another kind" in cli.refuses("map", "export", "a.map", "-o", "a.map.previous")
 
 
 def test_a_request_may_be_larger_than_a_pipe(cli):
@@ -97,9 +138,9 @@ def test_a_request_may_be_larger_than_a_pipe(cli):
 
 
 def test_a_null_score_discards_quietly(cli):
-    write_robot("if n % 3: answer = {'score': None}")
+    write_robot("if n % 3: answer = {'id': n, 'score': None}")
     assert "Discarded or lost: 64 evaluations." in cli(*BUILD)
-    write_robot("answer = {'score': None}")
+    write_robot("answer = {'id': n, 'score': None}")
     assert "there is no map" in cli.refuses(*BUILD, "--restart")
 
 

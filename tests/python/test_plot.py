@@ -53,7 +53,7 @@ def test_a_recovery_shows_its_trials_and_its_predictions_at_each_stage():
     top, *panels, _ = ab.plot.recovery_figure(recovery).axes
     assert recovery.to_bytes() == before
     lines = {line.get_label(): line.get_xydata().tolist() for line in top.lines}
-    assert lines["measured"] == [[1, -1], [3, -0.5]] and lines["fell"][0][0] == 2
+    assert lines["measured"] == [[1, -1], [4, -0.5]] and lines["fell"][0][0] == 3
     assert top.lines[0].get_ydata().tolist() == [trial.predicted for trial in recovery.trials]
     for axes, means in zip(panels, stages, strict=True):
         assert sorted(axes.images[0].get_array().compressed()) == sorted(means)

@@ -2,8 +2,11 @@
 
 import multiprocessing
 import shutil
+import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -43,7 +46,7 @@ def processes():
 @pytest.mark.parametrize("evaluate", [bowl, bowls])
 def test_every_way_of_running_gives_the_map_of_the_plain_loop(executor, evaluate):
     elites, executor = bowl_search(batch_size=50), executor()
-    elites.run(evaluate, 2e2 + 1, vectorised=evaluate is bowls, executor=executor)
+    elites.run(evaluate, 2e2 + 1, batched=evaluate is bowls, executor=executor)
     if executor:
         executor.shutdown()
     assert elites.stats.evaluations == 250
@@ -63,7 +66,7 @@ def test_an_evaluator_may_scribble_on_its_candidate():
 
 def test_progress_can_end_the_run():
     elites = bowl_search()
-    elites.run(bowl, 1000, progress=lambda search: search.stats.evaluations >= 48)
+    elites.run(bowl, 1000, progress=lambda search: np.int64(search.stats.evaluations) >= 48)
     assert elites.stats.evaluations == 48
 
 
@@ -71,11 +74,11 @@ def test_discards_and_faults_cost_one_evaluation_each(caplog):
     def evaluate(x, number):
         if number == 5:
             raise ab.EvaluationError("the wheel came off")
-        return None if number == 6 else (np.nan, [0, 0]) if number == 7 else bowl(x)
+        return {6: None, 7: (np.nan, None), 8: np.nan}.get(number, bowl(x))
 
     elites = bowl_search()
     elites.run(evaluate, 32, numbered=True)
-    assert elites.stats.failures == 3
+    assert elites.stats.failures == 4
     assert caplog.messages == ["evaluation 5 failed: the wheel came off"]
 
 
@@ -174,3 +177,51 @@ def test_an_evaluator_that_breaks_ends_the_run_and_gets_another_try(one_at_a_tim
     elites = bowl_search()
     elites.run(mended := Counted(), 96, **options)
     assert (mended.numbers[0], elites.stats.failures) == (20, 1)
+
+
+@pytest.mark.parametrize("executor", [nullcontext, lambda: ThreadPoolExecutor(1)])
+def test_quick_evaluations_do_not_put_later_slow_ones_at_risk(executor, monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr("adaptbot._evaluating.time", Mock(perf_counter=lambda: clock[0]))
+    finished = set()
+
+    def slowing(x, number):
+        if len(finished) == 250:
+            raise KeyboardInterrupt
+        clock[0] += number >= 160
+        finished.add(number)
+        return bowl(x)
+
+    options, again = {"numbered": True, "checkpoint": "saved"}, Counted()
+    with executor() as pool, pytest.raises(KeyboardInterrupt):
+        bowl_search(160).run(slowing, 320, executor=pool, **options)
+    bowl_search(160).run(again, 320, **options)
+    assert sorted([*finished, *again.numbers]) == list(range(320))
+
+
+def test_faults_that_arrive_together_are_not_in_a_row(one_at_a_time):
+    faults, all_in = [], threading.Event()
+
+    def evaluate(x, number):
+        if number % 2:
+            raise ab.EvaluationError("crashed at once")
+        assert all_in.wait(60)
+        return bowl(x)
+
+    def note(fault):
+        faults.append(fault)
+        if len(faults) == 8:
+            all_in.set()
+
+    elites = bowl_search()
+    with ThreadPoolExecutor(16) as pool:
+        elites.run(evaluate, 16, numbered=True, executor=pool, on_fault=note, max_faults=2)
+    assert elites.stats.failures == 8
+
+
+def test_resuming_keeps_what_was_added():
+    bowl_search().run(bowl, 16, checkpoint="saved")
+    elites = bowl_search()
+    elites.add(ab.Map([[0.5] * 3], [[0.5] * 2], [99]))
+    elites.run(bowl, 32, checkpoint="saved")
+    assert elites.stats.best_score == 99

@@ -47,6 +47,9 @@ SAVINGS = {
     "no last line ending": str.rstrip,
     "blank rows": lambda text: "\n" + text.replace("\n", "\n\n,,,,,,,\n"),
     "titles": lambda text: 'sep=,\nMy "best, objective run; 2 May\n\n' + text,
+    "a title with the names": lambda text: "objective by measures_0 and solution_0\n" + text,
+    "a note over two lines": lambda text: text.replace("3.0,5", '3.0,"one,\ntwo"'),
+    "an unnamed last column": lambda text: text.replace("index", ""),
     "comments": lambda text: "# " + text + "# the end, at last\n",
     "upper case": str.upper,
     "trailing separators": lambda text: text.replace("\n", ",,\n"),
@@ -85,9 +88,14 @@ def test_a_table_gives_the_same_map_however_it_was_saved(cli, saving):
         (CLEAN.replace("solution", "gene"), "name the parameters' columns"),
         ("A title\n" + NAMED, "no column 'objective' for the score; line 2 has 'run', 'Speed"),
         ("title\n" * 101 + CLEAN, "no column 'objective'"),
-        (CLEAN + '2,"' + "x" * 200_000, "line 4: field larger"),
+        (CLEAN + '2,"' + "x" * 200_000, "line 4 has a stray quote or a huge cell"),
+        (CLEAN.replace("3.0,5", '3.0,"5'), "line 2 has a stray quote"),
+        (CLEAN.replace(",5\n", ',"\n'), "line 2 opens a quote that takes in the rows after it"),
+        (CLEAN.replace("0.75", "7_5"), "'7_5' (line 3"),
+        (CLEAN + "Total,1.25,-1.25,-1.5,0.2,0.4,,\n", "line 4 is a total"),
+        ("gait id objective measures_0 solution_0 x\n1 2 3 4 5 \n", "line 2 has 5 cells"),
     ],
-    ids=range(17),
+    ids=range(22),
 )
 def test_a_faulty_table_names_the_cause_and_spares_the_old_map(cli, text, cause):
     Path("a.map").write_text("old")
@@ -123,6 +131,8 @@ def test_any_table_imports_by_the_names_of_its_columns(cli, saving):
 
     cli(*write(saving(NAMED)), *FLAGS[:-1], "joint 1,joint 2")
     assert ab.Map.load("a.map").parameters.tolist() == [[8, 7], [10, 9]]
+    cli(*write(saving(NAMED.replace("Speed", "Joint"))), "--score=joint [m/s]", *FLAGS[2:])
+    assert ab.Map.load("a.map").parameters.shape == (2, 2)
     cli(*write(saving(NAMED)), *FLAGS[:-1])
     assert ab.Map.load("a.map").parameters.shape == (2, 0)
 
@@ -134,7 +144,7 @@ def test_an_export_has_pyribs_columns_and_imports_to_the_bit_in_any_column_order
     map = ab.Map(values[:, :12], values[:, 13:], values[:, 12])
     map.save("a.map")
     cli("map", "export", "a.map", "-o", "b.csv")
-    table = pd.read_csv("b.csv", index_col=0, float_precision="round_trip")
+    table = pd.read_csv("b.csv", index_col=0, dtype=object).astype(float)
     assert list(table)[11:] == ["solution_11", "objective", "measures_0", "measures_1"]
     np.testing.assert_array_equal(table, values)
     table[random.permutation(list(table))].to_csv("c.csv")
@@ -192,4 +202,5 @@ def test_wrong_paths_are_refused(cli):
     assert "also an input" in cli.refuses("map", "import", "a.csv", "-o", "./a.csv")
     assert "folder does not exist" in cli.refuses("map", "import", "a.csv", "-o", "no/a.map")
     assert "`adaptbot map import` reads tables" in cli.refuses("map", "info", "a.csv")
+    assert "leave --layout out" in cli.refuses(*write(CLEAN), "--layout=pyite", "--descriptors=2")
     assert "-o/--output" in cli.refuses("map", "import", "a.csv")

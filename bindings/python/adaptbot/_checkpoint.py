@@ -95,6 +95,7 @@ class Checkpoint:
             if not np.array_equal(value, theirs[name]):
                 raise MismatchError(f"{self._path} is of a search with other settings: {name}")
         if saved.stats.evaluations > ours.stats.evaluations:
+            saved.add(ours.to_map())
             ours._handle, ours._batch = saved._handle, None
 
         self._journal.seek(0)

@@ -6,7 +6,7 @@ import math
 import queue
 import time
 from collections.abc import Callable, Generator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -28,8 +28,11 @@ LEAST_PARTS = 16
 class Cluster(Protocol):
     """A Dask client."""
 
-    def get_executor(self, **options: Any) -> Any:
-        """Gives a `concurrent.futures` executor."""
+    def submit(self, func: Any, *args: Any, pure: bool = ...) -> Any:
+        """Starts a task."""
+
+    def nthreads(self) -> Any:
+        """The threads of each worker."""
 
 
 @dataclass
@@ -50,53 +53,71 @@ class Evaluator:
 
     function: Callable[..., Any]
     descriptor_count: int
-    vectorised: bool
+    batched: bool
     numbered: bool
 
     def __call__(self, candidates: Array, numbers: Numbers) -> Part:
-        start, count = time.perf_counter(), len(numbers)
-        part = Part(
-            numbers, np.full(count, math.nan), np.full((count, self.descriptor_count), math.nan)
+        """Evaluates the first of the candidates: as many as fit in the time of a part."""
+        start = time.perf_counter()
+        part = (
+            self._together(candidates, numbers)
+            if self.batched
+            else self._singly(candidates, numbers)
         )
-        candidates = candidates.copy()  # the function may scribble on what it is given
-        if self.vectorised:
-            self._call(part, slice(None), candidates, numbers.copy())
-        else:
-            for row, number in enumerate(numbers.tolist()):
-                self._call(part, row, candidates[row], number)
         part.seconds = time.perf_counter() - start
         return part
 
-    def _call(self, part: Part, rows: int | slice, parameters: Array, number: Any) -> None:
-        try:
-            answer = self.function(*((parameters, number) if self.numbered else (parameters,)))
-        except EvaluationError as fault:
-            part.faults |= dict.fromkeys(np.atleast_1d(part.numbers[rows]).tolist(), str(fault))
+    def _together(self, candidates: Array, numbers: Numbers) -> Part:
+        scores, descriptors = _pair(self._call(candidates, numbers.copy()))
+        shape = len(numbers), self.descriptor_count
+        return Part(
+            numbers,
+            converted("evaluate's scores", scores, shape[:1]),
+            converted("evaluate's descriptors", descriptors, shape),
+        )
+
+    def _singly(self, candidates: Array, numbers: Numbers) -> Part:
+        deadline = time.perf_counter() + PART_SECONDS
+        results = np.full((len(numbers), 1 + self.descriptor_count), math.nan)
+        faults, done = {}, 0
+        for parameters, number, result in zip(candidates, numbers.tolist(), results, strict=True):
+            try:
+                self._store(self._call(parameters, number), result)
+            except EvaluationError as fault:
+                faults[number] = str(fault)
+            done += 1
+            if time.perf_counter() >= deadline:
+                break
+        return Part(numbers[:done], results[:done, 0], results[:done, 1:], faults)
+
+    def _call(self, parameters: Array, number: Any) -> Any:
+        own = parameters.copy()  # the function may scribble on what it is given
+        return self.function(own, number) if self.numbered else self.function(own)
+
+    def _store(self, answer: Any, result: Array) -> None:
+        if answer is None or (isinstance(answer, float) and math.isnan(answer)):
             return
-        if answer is None:
-            return
-        if not isinstance(answer, tuple | list) or len(answer) != 2:
-            raise ArgumentError(f"evaluate must return (score, descriptors) (got {answer!r:.80})")
-        scores, descriptors = answer
-        if self.vectorised:
-            part.scores[rows] = converted("evaluate's scores", scores, part.scores.shape)
-        else:
-            part.scores[rows] = real("evaluate's score", scores)
-        shape = part.descriptors[rows].shape
-        part.descriptors[rows] = converted("evaluate's descriptors", descriptors, shape)
+        score, descriptors = _pair(answer)
+        result[0] = real("evaluate's score", score)
+        if not math.isnan(result[0]):
+            result[1:] = converted("evaluate's descriptors", descriptors, (self.descriptor_count,))
+
+
+def _pair(answer: Any) -> Any:
+    if not isinstance(answer, tuple | list) or len(answer) != 2:
+        raise ArgumentError(f"evaluate must return (score, descriptors) (got {answer!r:.80})")
+    return answer
 
 
 class Dispatcher:
-    """Cuts a batch into parts, sized by how long the last ones took, and gathers their results."""
+    """Cuts a batch into parts, sized by how long the last one took, and gathers their results."""
 
     def __init__(self, evaluator: Evaluator, executor: Executor | Cluster | None) -> None:
-        if hasattr(executor, "get_executor"):
-            # Dask would otherwise hash every task, to merge those that look alike.
-            executor = executor.get_executor(pure=False)  # type: ignore[union-attr]
         if executor is not None and not hasattr(executor, "submit"):
             raise TypeError("executor must be a concurrent.futures executor or a Dask client")
         self._evaluator = evaluator
         self._executor: Any = executor
+        self._is_dask = hasattr(executor, "nthreads")
         self._seconds_each = math.inf
 
     def evaluate(self, candidates: Array, numbers: Numbers) -> Generator[Part, None, None]:
@@ -104,35 +125,38 @@ class Dispatcher:
         parts = self._elsewhere if self._executor else self._here
         return parts(candidates, numbers)
 
-    def _part_size(self, most: int) -> int:
-        return max(1, min(most, int(PART_SECONDS / self._seconds_each)))
-
-    def _timed(self, part: Part) -> Part:
-        self._seconds_each = max(part.seconds / len(part.numbers), 1e-9)
-        return part
-
     def _here(self, candidates: Array, numbers: Numbers) -> Generator[Part, None, None]:
-        start = 0
-        while start < len(numbers):
-            # A vectorised function may cost as much for one candidate as for all.
-            size = len(numbers) if self._evaluator.vectorised else self._part_size(len(numbers))
-            rows = slice(start, start := start + size)
-            yield self._timed(self._evaluator(candidates[rows], numbers[rows]))
+        done = 0
+        while done < len(numbers):
+            yield (part := self._evaluator(candidates[done:], numbers[done:]))
+            done += len(part.numbers)
 
     def _elsewhere(self, candidates: Array, numbers: Numbers) -> Generator[Part, None, None]:
         most = math.ceil(len(numbers) / LEAST_PARTS)
-        size = most if self._evaluator.vectorised else self._part_size(most)
-        finished: queue.SimpleQueue[Future[Part]] = queue.SimpleQueue()
-        futures = []
+        finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        pending: dict[Any, range] = {}
+        # Dask would otherwise hash every task, to merge those that look alike.
+        options = {"pure": False} if self._is_dask else {}
+
+        def submit(rows: range) -> None:
+            # A batched function may cost as much for one candidate as for all.
+            fitting = most if self._evaluator.batched else int(PART_SECONDS / self._seconds_each)
+            size = max(1, min(most, fitting))
+            for start in range(0, len(rows), size):
+                some = rows[start : start + size]
+                work = candidates[some.start : some.stop], numbers[some.start : some.stop]
+                pending[future := self._executor.submit(self._evaluator, *work, **options)] = some
+                future.add_done_callback(finished.put)
+
         try:
-            for start in range(0, len(numbers), size):
-                rows = slice(start, start + size)
-                futures.append(
-                    self._executor.submit(self._evaluator, candidates[rows], numbers[rows])
-                )
-                futures[-1].add_done_callback(finished.put)
-            for _ in futures:
-                yield self._timed(finished.get().result())
+            submit(range(len(numbers)))
+            while pending:
+                future = finished.get()
+                part: Part = future.result()
+                self._seconds_each = max(part.seconds / len(part.numbers), 1e-9)
+                submit(pending.pop(future)[len(part.numbers) :])
+                yield part
         finally:
-            for future in futures:
-                future.cancel()
+            for future in pending:
+                # Cancelling on Dask waits for the scheduler, which may be what has failed.
+                future.release() if self._is_dask else future.cancel()

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from adaptbot._arrays import Array
 from adaptbot._checkpoint import Checkpoint
 from adaptbot._evaluating import Cluster, Dispatcher, Evaluator, Part
 from adaptbot._ffi import integer
@@ -39,7 +40,7 @@ class Run:
         self._dispatcher = Dispatcher(evaluator, executor)
         self._on_fault = on_fault or _warn
         self._max_faults = integer("max_faults", max_faults, 1, 2**63)
-        self._faults_in_a_row = 0
+        self._streaks: dict[int, int] = {}  # the length of each run of faults, at both its ends
         self._checkpoint: Checkpoint | None = None
 
     def until(
@@ -61,7 +62,9 @@ class Run:
                     stats = elites.stats
                     text = f"{stats.elites} elites, best {stats.best_score:.4g}"
                     bar.set_postfix_str(text, refresh=False)
-                if callable(progress) and progress(elites) is True:
+                # Not any true value: a function that logs may return the bytes that it wrote.
+                answer = progress(elites) if callable(progress) else None
+                if answer is True or answer is np.True_:
                     break
 
     def _run_batch(self, first: int, bar: Any) -> None:
@@ -85,19 +88,19 @@ class Run:
                     # Faults may come from a broken evaluator, and deserve another try once mended.
                     sure = len(part.faults) < len(part.numbers)
                     checkpoint.record(part, candidates[part.numbers - first], sure)
-                for number in part.numbers.tolist() if part.faults else ():
-                    self._count(number, candidates[number - first], part.faults.get(number))
-                if not part.faults:
-                    self._faults_in_a_row = 0
+                for number, reason in part.faults.items():
+                    self._report(number, candidates[number - first].copy(), reason)
         self._elites.tell(scores, descriptors)
+        last = first + len(candidates) - 1
+        self._streaks = {last: self._streaks.get(last, 0)}
         if checkpoint:
             checkpoint.save_if_due()
 
-    def _count(self, number: int, parameters: Any, reason: str | None) -> None:
-        if reason is None:
-            self._faults_in_a_row = 0
-            return
-        self._on_fault(Fault(number=number, parameters=parameters.copy(), reason=reason))
-        self._faults_in_a_row += 1
-        if self._faults_in_a_row >= self._max_faults:
+    def _report(self, number: int, parameters: Array, reason: str) -> None:
+        """Counts by candidates' numbers: by arrival, quick crashes would outrun slow successes."""
+        self._on_fault(Fault(number=number, parameters=parameters, reason=reason))
+        before, after = self._streaks.get(number - 1, 0), self._streaks.get(number + 1, 0)
+        length = before + 1 + after
+        self._streaks[number - before] = self._streaks[number + after] = length
+        if length >= self._max_faults:
             raise EvaluationError(f"{self._max_faults} evaluations in a row failed: {reason}")

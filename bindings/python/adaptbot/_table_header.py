@@ -33,6 +33,8 @@ class Header:
     line: int
     separator: str
     names: list[str]
+    cells: int
+    """With any that have no name at its end."""
     parameters: list[int]
     descriptors: list[int]
     score: int
@@ -44,34 +46,58 @@ class _Lacking(Exception):
 
 def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     """The cells of each row. A run of spaces counts as one separator."""
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
 
 
-def find_header(lines: Iterator[str], wanted: Wanted) -> Header:
-    """Reads up to the first line that has the score's and the descriptors' columns."""
+def find_header(lines: Iterator[str], wanted: Wanted) -> tuple[Header, Iterator[str]]:
+    """The first line that has the columns, and the lines after it.
+
+    A title can mention them all too, so a line is preferred if the next has as many cells.
+    """
+    read: list[str] = []
+    filled: list[tuple[int, str]] = []
+    while len(filled) < MAX_TITLE_LINES + 2 and (line := next(lines, None)) is not None:
+        read.append(line)
+        if re.search(r"\w", line):
+            filled.append((len(read), line))
+
+    found: list[Header | FormatError] = []
     nearest: tuple[float, str] = (0, "the file is empty")
-    filled = ((number, line) for number, line in enumerate(lines, 1) if re.search(r"\w", line))
-    for number, line in itertools.islice(filled, MAX_TITLE_LINES + 1):
-        for separator in SEPARATORS:
-            names = _names(line, separator)
-            try:
-                return _place(number, separator, names, wanted)
-            except _Lacking as lacking:
-                nearest = max(
-                    nearest, _complaint(number, separator, names, lacking), key=lambda pair: pair[0]
-                )
-    raise FormatError(nearest[1])
+    pairs = itertools.pairwise([*filled, (0, "")][: MAX_TITLE_LINES + 2])
+    for ((number, line), (_, below)), separator in itertools.product(pairs, SEPARATORS):
+        cells = _cells(line, separator)
+        names = _trimmed(cells)
+        try:
+            outcome: Header | FormatError = Header(
+                number, separator, names, len(cells), *_place(number, names, wanted)
+            )
+        except _Lacking as lacking:
+            complaint = _complaint(number, separator, names, lacking)
+            nearest = max(nearest, complaint, key=lambda pair: pair[0])
+            continue
+        except FormatError as error:
+            outcome = error
+        if len(_cells(below, separator)) >= len(names) >= len(_trimmed(_cells(below, separator))):
+            found = [outcome]
+            break
+        found.append(outcome)
+
+    header = found[0] if found else FormatError(nearest[1])
+    if isinstance(header, FormatError):
+        raise header
+    return header, itertools.chain(read[header.line :], lines)
 
 
-def _names(line: str, separator: str) -> list[str]:
+def _cells(line: str, separator: str) -> list[str]:
+    line = line.removeprefix("\ufeff").removeprefix("#")  # NumPy writes its header as a comment
     try:
-        # NumPy writes its header as a comment.
-        names = [name.strip() for name in next(split([line.removeprefix("#")], separator), [])]
+        return [cell.strip() for cell in next(split([line], separator), [])]
     except csv.Error:
-        return []  # a cell too long to be a name, as is a wide header under the wrong separator
-    while names and not names[-1]:
-        names.pop()
-    return names
+        return []  # a stray quote in a title, or a wide header under the wrong separator
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    return cells[: max((i + 1 for i, cell in enumerate(cells) if cell), default=0)]
 
 
 def _complaint(line: int, separator: str, names: list[str], lacking: _Lacking) -> tuple[float, str]:
@@ -84,24 +110,24 @@ def _complaint(line: int, separator: str, names: list[str], lacking: _Lacking) -
     return likeness, f"{lacking}; line {line} has {listing:.300}"
 
 
-def _place(line: int, separator: str, names: list[str], wanted: Wanted) -> Header:
+def _place(line: int, names: list[str], wanted: Wanted) -> tuple[list[int], list[int], int]:
     keys = [name.casefold() for name in names]
-    scores = _matching(keys, [wanted.score or "objective"], "the score")
+    scores = _matching(keys, [wanted.score or "objective"], "the score", [])
     if wanted.descriptors is None:
         families = (_numbered(keys, stem, line) for stem in _PYRIBS_DESCRIPTORS)
         descriptors = next(filter(None, families), [])
         if not descriptors:
             raise _Lacking("there is no column 'measures_0': name the descriptors' columns")
     else:
-        descriptors = _matching(keys, wanted.descriptors, "the descriptors")
+        descriptors = _matching(keys, wanted.descriptors, "the descriptors", scores)
     if wanted.parameters is None:
         parameters = _numbered(keys, "solution", line)
     else:
-        parameters = _matching(keys, wanted.parameters, "the parameters")
+        parameters = _matching(keys, wanted.parameters, "the parameters", scores + descriptors)
 
     used = {*scores, *descriptors, *parameters}
     _check_distinct(line, [names[i] for i in used])
-    if len(scores) > 1:
+    if len(scores) != 1:
         raise FormatError(f"line {line}: {len(scores)} columns could be the score")
     spare = [name for i, name in enumerate(names) if name and i not in used]
     if wanted.parameters is None and not parameters and spare:
@@ -109,7 +135,7 @@ def _place(line: int, separator: str, names: list[str], wanted: Wanted) -> Heade
             f"line {line}: there is no column 'solution_0': name the parameters' columns, "
             f"or say that there are none; the columns left are {', '.join(map(repr, spare)):.300}"
         )
-    return Header(line, separator, names, parameters, descriptors, scores[0])
+    return parameters, descriptors, scores[0]
 
 
 def _check_distinct(line: int, names: list[str]) -> None:
@@ -120,21 +146,23 @@ def _check_distinct(line: int, names: list[str]) -> None:
         seen.add(name.casefold())
 
 
-def _matching(keys: list[str], patterns: Sequence[str], role: str) -> list[int]:
-    """The columns of each name in turn. A pattern gives its matches in the file's order."""
+def _matching(keys: list[str], patterns: Sequence[str], role: str, taken: list[int]) -> list[int]:
+    """The columns of each name in turn. A pattern gives those not `taken`, in the file's order."""
     positions: dict[str, list[int]] = {}
     for i, key in enumerate(keys):
         positions.setdefault(key, []).append(i)
     found: list[int] = []
-    for pattern in [patterns] if isinstance(patterns, str) else patterns:
-        key = pattern.strip().casefold()
-        # Brackets hold units far more often than they hold a set of characters.
-        matches = positions.get(key) or [
-            i for i, name in enumerate(keys) if fnmatch.fnmatchcase(name, key.replace("[", "[[]"))
-        ]
-        if not matches:
-            raise _Lacking(f"there is no column {pattern!r} for {role}")
-        found += matches
+    for given in [patterns] if isinstance(patterns, str) else patterns:
+        is_name = given.strip().casefold() in positions
+        for pattern in filter(None, map(str.strip, [given] if is_name else given.split(","))):
+            # Brackets hold units far more often than they hold a set of characters.
+            glob = pattern.casefold().replace("[", "[[]")
+            matches = positions.get(pattern.casefold()) or [
+                i for i, key in enumerate(keys) if fnmatch.fnmatchcase(key, glob) and i not in taken
+            ]
+            if not matches:
+                raise _Lacking(f"there is no column {pattern!r} for {role}")
+            found += matches
     return list(dict.fromkeys(found))
 
 

@@ -29,6 +29,7 @@ LARGEST = 1e100
 CELLS_A_CHUNK = 100_000
 
 _THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*")
+_TOTAL = re.compile(r"\s*(grand total|totals?|sum|mean|average)\b", re.IGNORECASE)
 _TO_PYTHON = str.maketrans({",": ".", "\N{MINUS SIGN}": "-"})
 
 
@@ -41,8 +42,7 @@ def read_table(
             open(path, encoding=encoding, newline="") as file,
             progress_bar(progress, os.fstat(file.fileno()).st_size, "B") as bar,
         ):
-            lines = _lines(file, bar)
-            header = find_header(lines, wanted)
+            header, lines = find_header(_lines(file, bar), wanted)
             arrays = _Body(header, decimal_comma).read(lines)
     except FormatError as error:
         raise FormatError(f"{os.fspath(path)}: {error}") from None
@@ -94,18 +94,23 @@ class _Body:
         header = self._header
         rows: Any = split(lines, header.separator)
         width, choose = len(header.names), itemgetter(*self._columns, 0)
-        score_name = header.names[header.score]
+        score_name, line, last = header.names[header.score], header.line, (0, [""])
         try:
             for row in rows:
-                line = header.line + rows.line_num
-                usual = len(row) == width and row[header.score] not in ("", score_name)
+                start, line = line + 1, header.line + rows.line_num
+                if start < line:
+                    self._check_quotes(row, start)
+                usual = len(row) == width and row[-1] and row[header.score] not in ("", score_name)
                 if (usual and not row[0].startswith("#")) or self._is_data(row, line):
                     self._cells += choose(row)[:-1]
                     self._line_numbers.append(line)
+                    last = line, row
                     if len(self._cells) >= CELLS_A_CHUNK:
                         self._convert()
         except csv.Error as error:
-            raise FormatError(f"line {header.line + rows.line_num}: {error}") from None
+            raise FormatError(
+                f"line {line + 1} has a stray quote or a huge cell: {error}"
+            ) from None
         self._convert()
 
         if self._first_comma and not self._comma_is_decimal:
@@ -116,11 +121,18 @@ class _Body:
         parameters, descriptors, scores = (np.frombuffer(store) for store in self._stores)
         if not len(scores):
             raise FormatError(f"there are no rows under the header on line {header.line}")
+        _refuse_totals(*last, scores)
         return (
             parameters.reshape(len(scores), len(header.parameters)),
             descriptors.reshape(len(scores), len(header.descriptors)),
             scores,
         )
+
+    def _check_quotes(self, row: list[str], line: int) -> None:
+        """A quoted cell may span lines, but one that holds whole rows began with a stray quote."""
+        separator, gaps = self._header.separator, len(self._header.names) - 1
+        if any(inner.count(separator) >= gaps for cell in row for inner in cell.splitlines()[1:]):
+            raise FormatError(f"line {line} opens a quote that takes in the rows after it")
 
     def _is_data(self, row: list[str], line: int) -> bool:
         """Passes over empty rows, comments and a repeated header, and refuses a ragged row."""
@@ -130,7 +142,11 @@ class _Body:
         # A label such as "#12" does not make a comment of a whole row.
         if re.match(r"#(\s|#|$)", cells[0]) or (cells[0][:1] == "#" and len(cells) < len(names)):
             return False
-        if len(cells) < len(names) or any(cells[len(names) :]):
+        fills_header = len(cells) == self._header.cells
+        if self._header.separator == " " and not cells[-1]:
+            cells.pop()  # spaces at the end of a line are no cell
+            fills_header = False
+        if len(cells) < len(names) or (any(cells[len(names) :]) and not fills_header):
             self._convert()  # so that the first fault in the file is the one reported
             raise FormatError(
                 f"line {line} has {len(cells)} cells, "
@@ -152,11 +168,12 @@ class _Body:
             cells = [cell.translate(_TO_PYTHON) for cell in cells]
         try:
             values = np.fromiter(map(float, cells), float, len(cells))
-            if not np.all(np.abs(values) <= LARGEST):
+            if "_" in text or not np.all(np.abs(values) <= LARGEST):
                 raise ValueError
         except ValueError:
             fault = self._describe(_is_no_number)
-            raise FormatError(f"{fault} is not a finite number within ±1e100") from None
+            rule = "finite, within ±1e100, and without units or marks of thousands"
+            raise FormatError(f"{fault} is not a plain number: {rule}") from None
         if self._first_comma and self._first_point:
             raise FormatError(
                 f"the numbers mix commas and points: {self._first_comma} and {self._first_point}"
@@ -177,9 +194,17 @@ class _Body:
         return f"{shown} (line {self._line_numbers[row]}, column {name!r})"
 
 
+def _refuse_totals(line: int, row: list[str], scores: Array) -> None:
+    """A spreadsheet's last row may sum the others up, and would pass for the best behaviour."""
+    if len(scores) < 3 or not any(_TOTAL.match(cell) for cell in row):
+        return
+    if np.isclose(scores[-1], [scores[:-1].sum(), scores[:-1].mean()], rtol=0.01).any():
+        raise FormatError(f"line {line} is a total of the rows above it: remove it")
+
+
 def _is_no_number(cell: str) -> bool:
     try:
-        return not abs(float(cell.translate(_TO_PYTHON))) <= LARGEST
+        return "_" in cell or not abs(float(cell.translate(_TO_PYTHON))) <= LARGEST
     except ValueError:
         return True
 

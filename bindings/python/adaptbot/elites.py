@@ -173,7 +173,7 @@ class Elites(Loaded):
         evaluate: Callable[..., Any],
         evaluations: int,
         *,
-        vectorised: bool = False,
+        batched: bool = False,
         numbered: bool = False,
         executor: Executor | Cluster | None = None,
         checkpoint: Path | None = None,
@@ -190,7 +190,8 @@ class Elites(Loaded):
             evaluate: Takes a candidate's parameters and returns (score, descriptors), or `None`
                 to discard it. It may raise `EvaluationError` to discard it with a reason.
             evaluations: Stop once the search has told this many in all, in whole batches.
-            vectorised: `evaluate` takes many candidates, and returns (scores, descriptors).
+            batched: `evaluate` takes many candidates, and returns (scores, descriptors). It can
+                discard a candidate only by a NaN.
             numbered: It also gets each candidate's number in the search, which suits as a seed.
             executor: A `concurrent.futures` executor or a Dask client to evaluate on.
             checkpoint: A file that keeps every result as it comes. If the file exists, the search
@@ -198,13 +199,13 @@ class Elites(Loaded):
             progress: `True` shows a bar if standard error is a terminal. A function is called
                 with the search after each batch, and ends the run by returning `True`.
             on_fault: Called for each `EvaluationError`. The default logs a warning.
-            max_faults: So many of those in a row mean a broken evaluator, and end the run with
-                an `EvaluationError`.
+            max_faults: Those of so many candidates in a row mean a broken evaluator, and end the
+                run with an `EvaluationError`.
         """
         from adaptbot._evaluating import Evaluator
         from adaptbot._running import Run
 
-        evaluator = Evaluator(evaluate, self.space.descriptor_count, vectorised, numbered)
+        evaluator = Evaluator(evaluate, self.space.descriptor_count, batched, numbered)
         Run(self, evaluator, executor, on_fault, max_faults).until(
             evaluations, checkpoint, progress
         )

@@ -5,13 +5,17 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import shutil
 import sys
 from argparse import Namespace
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from adaptbot.cli.shell import Commands, check_output, command, complain, count_of, whole
+from adaptbot.cli.stored import check_replaceable
 from adaptbot.elites import Elites, Fault
 from adaptbot.errors import ArgumentError, EvaluationError, MismatchError
+from adaptbot.map import Map
 
 if TYPE_CHECKING:
     from adaptbot.cli.robot_file import Robot
@@ -33,7 +37,7 @@ The robot's file names your evaluator and says what to search:
 The evaluator keeps running, and answers each line of its input with one line:
 
   {"id": 0, "parameters": [0.3, ...]}
-  {"score": 1.25, "descriptors": [0.2]}     or {"score": null} to discard the candidate
+  {"id": 0, "score": 1.25, "descriptors": [0.2]}     (a null score discards the candidate)
 
 One that crashes, hangs or answers nonsense loses that evaluation, and is started again.
 Every result goes into MAP.checkpoint, so the same command resumes an interrupted build, and a
@@ -93,6 +97,7 @@ def _build(arguments: Namespace) -> None:
     if (arguments.workers or 0) > _MAX_WORKERS:
         raise ArgumentError(f"--workers must be at most {_MAX_WORKERS}")
     check_output(arguments.output, arguments.robot)
+    check_replaceable(arguments.output, by_map=True)
     checkpoint, faults = f"{arguments.output}.checkpoint", _FaultLog(f"{arguments.output}.faults")
     if arguments.restart:
         discard(checkpoint)
@@ -117,8 +122,16 @@ def _build(arguments: Namespace) -> None:
     if not robot.elites.stats.elites:
         discard(checkpoint)
         raise EvaluationError("every evaluation failed or was discarded, so there is no map")
-    robot.elites.to_map().save(arguments.output)
+    _save(robot.elites.to_map(), arguments.output)
     _report(robot.elites, faults)
+
+
+def _save(map: Map, path: str) -> None:
+    """Keeps the map that it replaces, which was costly and which a recovery may still need."""
+    if os.path.exists(path) and Path(path).read_bytes() not in (b"", map.to_bytes()):
+        shutil.copyfile(path, f"{path}.previous")
+        print(f"The map that was there is now {path}.previous.")
+    map.save(path)
 
 
 def _search(
@@ -128,6 +141,7 @@ def _search(
 
     width = robot.elites.space.descriptor_count
     program = Program(robot.command, robot.folder, robot.timeout, width, arguments.show_stderr)
+    place: contextlib.AbstractContextManager[Any]
     if arguments.scheduler:
         place = on_cluster(program, arguments.scheduler)
     else:

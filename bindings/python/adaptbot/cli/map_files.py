@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import json
 import math
+import os
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
 import numpy as np
 
 from adaptbot._c.map import abot_layout
-from adaptbot.cli.shell import Commands, check_output, command, count_of, names, one_line
-from adaptbot.cli.stored import load_map
+from adaptbot.cli.shell import Commands, check_output, command, count_of, one_line
+from adaptbot.cli.stored import check_replaceable, load_map
 from adaptbot.errors import ArgumentError
 from adaptbot.map import Map
 
@@ -83,12 +84,13 @@ def _import(arguments: Namespace) -> None:
         map = Map.read_csv(
             arguments.file,
             score=arguments.score,
-            descriptors=names(arguments.descriptors),
-            parameters=names(arguments.parameters),
+            descriptors=arguments.descriptors,
+            parameters=arguments.parameters,
             decimal_comma=arguments.decimal_comma,
             encoding=arguments.encoding or "utf-8-sig",
             progress=True,
         )
+    check_replaceable(arguments.output, by_map=True)
     map.save(arguments.output)
     print(f"Imported {_shape(map)}.")
 
@@ -100,6 +102,10 @@ def _read_headerless(arguments: Namespace) -> Map:
             raise ArgumentError(
                 f"--{flag} is for a table with a header, and --layout for one without"
             )
+    if os.path.isfile(arguments.file):
+        with open(arguments.file, "rb") as file:
+            if b"solution_0" in file.read(4096).lower():
+                raise ArgumentError(f"{arguments.file} has pyribs' header: leave --layout out")
     match arguments.descriptors:
         case [count] if count.isdecimal():
             return Map.read_text(arguments.file, arguments.layout, int(count))
@@ -112,6 +118,7 @@ def _read_headerless(arguments: Namespace) -> Map:
 
 def _export(arguments: Namespace) -> None:
     check_output(arguments.output, arguments.map)
+    check_replaceable(arguments.output, by_map=False)
     map = load_map(arguments.map)
     if arguments.layout:
         map.write_text(arguments.output, arguments.layout)

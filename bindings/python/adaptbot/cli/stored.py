@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from adaptbot._files import replacing
 from adaptbot.elites import Elites
-from adaptbot.errors import FormatError, MismatchError, UnsupportedError
+from adaptbot.errors import ArgumentError, FormatError, MismatchError, UnsupportedError
 from adaptbot.map import Map
 from adaptbot.recovery import Recovery
 
@@ -27,6 +27,14 @@ def kind_of(path: str) -> str | None:
     if start.startswith(_MAGIC):
         return start[len(_MAGIC) :][:4].decode(errors="replace").strip()
     return "state" if f'"{_FORMAT}"'.encode() in start else None
+
+
+def check_replaceable(path: str, by_map: bool) -> None:
+    """A slip in `-o` must not put a map in the place of other work, or a table in a map's."""
+    if not os.path.isfile(path) or not os.path.getsize(path):
+        return
+    if kind_of(path) != ("MAP" if by_map else None):
+        raise ArgumentError(f"{path} is a file of another kind: delete it, or choose another name")
 
 
 def load_map(path: str) -> Map:

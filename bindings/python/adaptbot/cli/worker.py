@@ -9,13 +9,14 @@ import selectors
 import signal
 import subprocess
 import time
+from collections.abc import Collection
 from typing import Any
 
 from adaptbot.errors import EvaluationError
 
 MAX_ANSWER = 1 << 20
 STDERR_KEPT = 4096
-SECONDS_TO_EXIT = 1
+SECONDS_TO_EXIT = 2
 
 Result = tuple[float, list[float]] | None
 
@@ -27,12 +28,12 @@ class Finished(EvaluationError):
 
 
 class Worker:
-    """After it raises `EvaluationError`, it is out of step: kill it."""
+    """After it raises `EvaluationError`, it is out of step: end it."""
 
     _process: Any  # its pipes are typed as optional
 
     def __init__(self, command: list[str], folder: str, show_stderr: bool) -> None:
-        # A session of its own keeps Ctrl-C from it, and lets `kill` reach its children.
+        # A session of its own keeps Ctrl-C from it, and lets `end` reach its children.
         self._process = subprocess.Popen(
             command,
             cwd=folder,
@@ -85,7 +86,7 @@ class Worker:
             if len(self._output) > MAX_ANSWER:
                 raise self._fault(f"wrote a line of over {MAX_ANSWER >> 20} MiB")
             if time.monotonic() >= deadline:
-                hint = "" if self._has_answered else "; does it end and flush each line?"
+                hint = "" if self._has_answered else "; does it buffer its input or its output?"
                 raise self._fault(f"gave no answer within the timeout of {timeout:g} s{hint}")
             self._read(0.001 if request else min(0.2, deadline - time.monotonic()))
 
@@ -132,18 +133,31 @@ class Worker:
         """Ends its input, which tells it to finish."""
         self._process.stdin.close()
 
-    def kill(self, deadline: float = 0) -> None:
-        """Kills it and its children, unless they exit by `deadline`. Any thread may call this."""
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(max(0, deadline - time.monotonic()))
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.wait()
+    def signal(self, number: int) -> bool:
+        """Signals it and its children. Returns whether any of them is left."""
+        self._process.poll()
+        try:
+            os.killpg(self._process.pid, number)
+        except (ProcessLookupError, PermissionError):
+            return False
+        return True
 
     def close(self) -> None:
         """Closes the pipes, once it is dead and no thread reads them."""
         for pipe in filter(None, (self._process.stdin, self._process.stdout, self._process.stderr)):
             pipe.close()
+        self._process.wait()
+
+
+def end(workers: Collection[Worker], first_signal: int = signal.SIGTERM) -> None:
+    """Waits for workers to exit, asking ever more firmly. A `first_signal` of 0 only waits."""
+    ladder = [0, signal.SIGTERM, signal.SIGKILL]
+    for number in ladder[ladder.index(first_signal) :]:
+        workers = [worker for worker in workers if worker.signal(number)]
+        deadline = time.monotonic() + (0.1 if number == signal.SIGKILL else SECONDS_TO_EXIT)
+        while workers and time.monotonic() < deadline:
+            time.sleep(0.002)
+            workers = [worker for worker in workers if worker.signal(0)]
 
 
 def _quote(output: bytes) -> str:
@@ -154,12 +168,14 @@ def _quote(output: bytes) -> str:
 def _parse(line: bytes, number: int, width: int) -> Result:
     try:
         answer = json.loads(line, parse_int=float)
-    except (ValueError, RecursionError):
-        raise ValueError(f"that is not JSON; {_PRINT_ELSEWHERE}") from None
+    except (ValueError, RecursionError) as error:
+        hint = f" ({error})" if line.startswith(b"{") else f"; {_PRINT_ELSEWHERE}"
+        raise ValueError(f"that is not JSON{hint}") from None
     if not isinstance(answer, dict) or "score" not in answer:
-        raise ValueError('it must be an object with "score" and "descriptors"')
-    if answer.get("id", number) != number:
-        raise ValueError(f"the id asked for was {number}")
+        raise ValueError('it must be an object with "id", "score" and "descriptors"')
+    # Without this, one stray line would give every later result to the wrong candidate.
+    if answer.get("id") != number:
+        raise ValueError(f'it must repeat the request\'s "id", which was {number}')
     score, descriptors = answer["score"], answer.get("descriptors")
     if score is None:
         return None

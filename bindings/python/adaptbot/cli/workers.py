@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import contextlib
+import logging
 import threading
-import time
 import uuid
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from adaptbot._arrays import Array
-from adaptbot.cli.worker import SECONDS_TO_EXIT, Finished, Result, Worker
+from adaptbot._evaluating import Cluster
+from adaptbot.cli.shell import complain
+from adaptbot.cli.worker import Finished, Result, Worker, end
 from adaptbot.errors import ArgumentError, EvaluationError, StateError, UnsupportedError
 
 CONNECT_SECONDS = 10
+IDLE_SECONDS = 600
 
 
 @dataclass
@@ -23,7 +26,25 @@ class _Crew:
 
     idle: list[Worker] = field(default_factory=list)
     busy: set[Worker] = field(default_factory=set)
-    dismissed: bool = False
+    dismissed: threading.Event = field(default_factory=threading.Event)
+    calls: int = 0
+
+    def send_idle_home(self) -> None:
+        with _lock:
+            idle, self.idle = self.idle, []
+        for worker in idle:
+            worker.hang_up()
+        end(idle, first_signal=0)
+        for worker in idle:
+            worker.close()
+
+    def watch(self) -> None:
+        """A build that was killed cannot dismiss the workers that it has on a cluster."""
+        seen = None
+        while not self.dismissed.wait(IDLE_SECONDS):
+            if seen == self.calls and not self.busy:
+                self.send_idle_home()
+            seen = self.calls
 
 
 # Dask unpickles a new Program for each task, so its workers are found again by its token.
@@ -52,8 +73,11 @@ class Program:
     def _worker(self) -> Iterator[Worker]:
         with _lock:
             crew = _crews.setdefault(self.token, _Crew())
-            if crew.dismissed:
+            if crew.dismissed.is_set():
                 raise StateError("the build has ended")
+            if not crew.calls:
+                threading.Thread(target=crew.watch, daemon=True).start()
+            crew.calls += 1
             worker = crew.idle.pop() if crew.idle else self._start()
             crew.busy.add(worker)
         try:
@@ -61,7 +85,7 @@ class Program:
         except EvaluationError:
             with _lock:
                 crew.busy.remove(worker)
-            worker.kill()
+            end([worker])
             worker.close()
             raise
         with _lock:
@@ -72,24 +96,19 @@ class Program:
         try:
             return Worker(self.command, self.folder, self.show_stderr)
         except OSError as error:
-            raise ArgumentError(
-                f"cannot run the command {self.command[0]!r} in {self.folder}: {error.strerror}"
-            ) from None
+            is_shell = self.command[0] == "cd" or "=" in self.command[0]
+            hint = "; there is no shell, so use sh -c '...'" if is_shell else ""
+            cause = f"{self.command[0]!r} in {self.folder}: {error.strerror}{hint}"
+            raise ArgumentError(f"cannot run the command {cause}") from None
 
     def dismiss(self) -> None:
-        """Ends its workers in this process. Idle ones get a moment to tidy up."""
+        """Ends its workers in this process, for good."""
         with _lock:
             crew = _crews.setdefault(self.token, _Crew())
-            crew.dismissed = True
-            idle, busy, crew.idle = crew.idle, list(crew.busy), []
-        for worker in busy:
-            worker.kill()
-        for worker in idle:
-            worker.hang_up()
-        deadline = time.monotonic() + SECONDS_TO_EXIT / 2
-        for worker in idle:
-            worker.kill(deadline)
-            worker.close()
+            crew.dismissed.set()
+            busy = list(crew.busy)
+        end(busy)
+        crew.send_idle_home()
 
 
 @contextlib.contextmanager
@@ -103,15 +122,19 @@ def on_this_machine(program: Program, workers: int) -> Iterator[Executor]:
 
 
 @contextlib.contextmanager
-def on_cluster(program: Program, address: str) -> Iterator[Executor]:
+def on_cluster(program: Program, address: str) -> Iterator[Cluster]:
     """A Dask cluster, on which each thread gets one worker."""
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import CommClosedError
     except ImportError:
         raise UnsupportedError(
             "--scheduler needs Dask: install the package `distributed`"
         ) from None
 
+    # They log pages of tracebacks about what this command reports in a line.
+    for name in "asyncio", "distributed", "distributed.client", "tornado":
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -121,11 +144,20 @@ def on_cluster(program: Program, address: str) -> Iterator[Executor]:
             client.run(exec, "import adaptbot")
         except ImportError as error:
             raise UnsupportedError(f"each Dask worker needs adaptbot installed: {error}") from None
+        if not client.nthreads():
+            complain(f"waiting for workers to join the Dask cluster at {address}")
         try:
-            yield client.get_executor(pure=False)
-        except (KilledWorker, CancelledError) as error:
-            cause = "its workers keep dying" if isinstance(error, KilledWorker) else "it has gone"
-            raise StateError(f"the Dask cluster failed, as {cause}; run again to resume") from None
+            yield client
+        except KilledWorker:
+            raise StateError("the Dask cluster's workers keep dying; run again to resume") from None
+        except Exception as error:
+            # What Dask raises on losing its scheduler depends on the moment, and on its version.
+            if client.status == "running" and not isinstance(
+                error, CancelledError | CommClosedError
+            ):
+                raise
+            raise StateError("the Dask cluster has gone; run again to resume") from None
         finally:
             if client.status == "running":
-                client.run(program.dismiss, on_error="ignore")
+                with contextlib.suppress(Exception):
+                    client.run(program.dismiss, on_error="ignore")

@@ -20,7 +20,7 @@ def panels(results: Folder) -> Iterator[Panel]:
     if mapping is not None:
         yield partial(_filling, mapping)
         yield partial(_improving, mapping)
-    trials = results.table("trials.csv", "predicted_speed predicted_sd measured_speed fell")
+    trials = results.table("trials.csv", "trial predicted_speed predicted_sd measured_speed fell")
     if trials is not None:
         yield partial(_trials, trials, results.table("summary.csv", "value", "condition metric"))
     runs = results.table("runs.csv", "trial speed", "condition")
@@ -59,7 +59,7 @@ def _trials(trials: Any, summary: Any, axes: Axes) -> None:
             for speed in summary["value"][chosen]:
                 axes.axhline(speed, color="C2", linestyle=style, label=label)
     scores = (trials[name] for name in ("predicted_speed", "predicted_sd", "measured_speed"))
-    draw_trials(axes, *scores, fell=trials["fell"])
+    draw_trials(axes, *scores, fell=trials["fell"], ids=trials["trial"])
     axes.set(title="The damaged robot recovers", ylabel="speed (m/s)")
 
 

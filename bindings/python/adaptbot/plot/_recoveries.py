@@ -45,7 +45,7 @@ def recovery_figure(
     columns_of_trials = (
         [getattr(t, name) for t in trials] for name in ("predicted", "sd", "score")
     )
-    draw_trials(top, *columns_of_trials, fell=[trial.fell for trial in trials])
+    draw_trials(top, *columns_of_trials, fell=[t.fell for t in trials], ids=[t.id for t in trials])
     top.set(ylabel=label, title=_verdict(recovery))
 
     limits = min(m.min() for m in stages.values()), max(m.max() for m in stages.values())
@@ -55,7 +55,10 @@ def recovery_figure(
         panels.append(axes := tidy(figure.add_subplot(cells[1 + row, column])))
         image = grid.draw(axes, means, limits)
         _mark(axes, grid, trials[:count], means)
-        axes.set_title(f"After trial {count}" if count else "Before any trial", fontsize="medium")
+        axes.set_title(
+            f"After trial {trials[count - 1].id}" if count else "Before any trial",
+            fontsize="medium",
+        )
         grid.label(axes, f"predicted {label}")
         for side in axes.xaxis, axes.yaxis:
             side.label.set_fontsize("x-small" if grid.is_nested else "medium")
@@ -66,10 +69,10 @@ def recovery_figure(
     return figure
 
 
-def draw_trials(axes: Axes, *scores: ArrayLike, fell: ArrayLike) -> None:
+def draw_trials(axes: Axes, *scores: ArrayLike, fell: ArrayLike, ids: ArrayLike) -> None:
     """Draws trials in order, from their predictions, standard deviations and measured scores."""
     predicted, sd, measured = (np.asarray(column, float) for column in scores)
-    fell, numbers = np.asarray(fell, bool), np.arange(1, len(measured) + 1)
+    fell, numbers = np.asarray(fell, bool), np.asarray(ids, int)
     axes.errorbar(
         numbers,
         predicted,
@@ -86,7 +89,7 @@ def draw_trials(axes: Axes, *scores: ArrayLike, fell: ArrayLike) -> None:
     best = np.fmax.accumulate(np.where(fell, np.nan, measured))
     axes.step(numbers, best, where="post", color="C0", alpha=0.4, label="best so far")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.set(xlabel="trial", xlim=(0.5, max(1, len(numbers)) + 0.5))
+    axes.set(xlabel="trial", xlim=(0.5, numbers.max(initial=1) + 0.5))
     axes.legend(fontsize="small")
 
 
