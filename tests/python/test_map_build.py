@@ -1,7 +1,9 @@
+import fcntl
 import json
 import os
 import pty
 import signal
+import struct
 import subprocess
 import sys
 import termios
@@ -195,7 +197,7 @@ def test_a_higher_budget_carries_on_and_other_settings_are_refused(cli):
 def test_a_terminal_gets_a_progress_bar():
     write_robot()
     ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (24, 100))
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 100, 0, 0))
     build = subprocess.Popen([*COMMAND, *BUILD], stderr=theirs, stdout=subprocess.DEVNULL)
     os.close(theirs)
     shown = b""
