@@ -2,6 +2,7 @@
 
 Before deployment, `Elites` builds a `Map` of the ways in which a robot can do its job. After
 damage, `Recovery` searches that map, in a few trials, for a way that still works.
+With no map, `Coupling` adapts a `BooleanNetwork` controller while the robot runs.
 `adaptbot.sim` has simulators, and `adaptbot.plot` draws.
 """
 
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from adaptbot._c.base import abot_version as _abot_version
 from adaptbot.base import Random, instruction_sets
+from adaptbot.coupling import Coupling, CouplingStats
 from adaptbot.elites import Elites, ElitesStats, Emitter, Fault
 from adaptbot.errors import (
     ArgumentError,
@@ -22,6 +24,7 @@ from adaptbot.errors import (
     UnsupportedError,
 )
 from adaptbot.map import Map
+from adaptbot.rbn import Attractor, Attractors, BooleanNetwork, BooleanState, critical_bias
 from adaptbot.recovery import Recovery, RecoveryStats, Trial
 from adaptbot.space import Space
 
@@ -29,6 +32,12 @@ __version__: str = _abot_version().decode()
 
 __all__ = [
     "ArgumentError",
+    "Attractor",
+    "Attractors",
+    "BooleanNetwork",
+    "BooleanState",
+    "Coupling",
+    "CouplingStats",
     "Elites",
     "ElitesStats",
     "Emitter",
@@ -46,6 +55,7 @@ __all__ = [
     "StateError",
     "Trial",
     "UnsupportedError",
+    "critical_bias",
     "instruction_sets",
 ]
 

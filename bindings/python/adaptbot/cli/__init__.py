@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import adaptbot
-from adaptbot.cli import map_build, map_files, plot, recover
+from adaptbot.cli import attractors, map_build, map_files, plot, recover
 from adaptbot.cli.shell import BAD_INPUT, Parser, complain, group
 
 
@@ -30,6 +30,7 @@ def build_parser() -> Parser:
     map_build.add_to(maps)
     map_files.add_to(maps)
     recover.add_to(group(commands, "recover", "find a behaviour that works, one trial at a time"))
+    attractors.add_to(commands)
     plot.add_to(commands)
     return parser
 

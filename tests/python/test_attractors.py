@@ -1,0 +1,92 @@
+"""`adaptbot attractors`."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import adaptbot as ab
+
+# Prints each attractor as its basin and its states, over all 2^N states, then saves the network.
+BOOLNET = """
+if (!require(BoolNet, quietly = TRUE)) quit(status = 77)
+for (path in commandArgs(trailingOnly = TRUE)) {
+  network <- loadNetwork(path)
+  saveNetwork(network, paste0(path, ".saved"), generateDNFs = "canonical")
+  network$fixed[] <- -1
+  found <- getAttractors(network, returnTable = FALSE)$attractors
+  writeLines(sapply(found, function(a) paste(c(a$basinSize, a$involvedStates), collapse = " ")),
+             paste0(path, ".found"))
+}
+"""
+
+
+def test_json_has_lengths_basins_and_named_states(cli):
+    Path("chain.bnet").write_text("x, 1\ny, x\nβ, !β & y\n")
+    states = [{"x": 1, "y": 1, "β": 0}, {"x": 1, "y": 1, "β": 1}]
+    found = json.loads(cli("attractors", "chain.bnet", "--json"))
+    assert found == [{"length": 2, "basin": 8, "states": states}]
+
+
+def test_the_summary_names_the_nodes_that_are_on(cli):
+    Path("a.bnet").write_text("power, power\nlamp, power & !lamp\n")
+    assert cli("attractors", "a.bnet") == (
+        "2 nodes, 4 states, 2 attractors. Each line names the nodes at 1.\n\n"
+        "Fixed point, reached from 2 states (50%)\n  (none)\n\n"
+        "Cycle of 2 states, reached from 2 states (50%)\n  power\n  power lamp\n"
+    )
+
+
+def test_only_the_summary_is_cut_short(cli):
+    Path("a.bnet").write_text("".join(f"x{i}, x{i}\n" for i in range(6)))
+    assert "... and 44 more" in cli("attractors", "a.bnet")
+    assert len(json.loads(cli("attractors", "--json", "a.bnet"))) == 64
+
+
+def test_a_published_model(cli, outside_data):
+    found = json.loads(cli("attractors", outside_data / "bnet/boolnet_cellcycle.bnet", "--json"))
+    assert sorted((each["length"], each["basin"]) for each in found) == [(1, 512), (7, 512)]
+    (resting,) = next(each["states"] for each in found if each["length"] == 1)
+    assert {name for name, value in resting.items() if value} == {"Rb", "p27", "Cdh1"}
+
+
+def test_bad_files_get_one_line(cli):
+    Path("twice.bnet").write_text("a, b\nb, a\na, !b\n")
+    words = 'twice.bnet: line 3, column 1: the node already has a rule on line 1 (got "a")'
+    assert words in cli.refuses("attractors", "twice.bnet")
+    ab.BooleanNetwork(100).write_bnet("large.bnet")
+    assert "(got 100, expected 28)" in cli.refuses("attractors", "large.bnet", "--json")
+    assert "absent.bnet" in cli.refuses("attractors", "absent.bnet")
+
+
+def as_set(cycles):
+    """Each cycle is its basin and its states, which may start anywhere."""
+    return {(basin, *sorted(zip(s, s[1:] + s[:1], strict=True))) for basin, *s in cycles}
+
+
+def test_boolnet_finds_the_same_attractors_and_each_reads_the_others_files():
+    if not shutil.which("Rscript"):
+        pytest.skip("R is absent")
+    paths = [f"{seed}.bnet" for seed in range(20)]
+    for seed, path in enumerate(paths):
+        shape = 6 + seed // 2, 1 + seed % 5
+        ab.BooleanNetwork(*shape, bias=0.6, allow_self_inputs=True, seed=seed).write_bnet(path)
+    paths.append("functions.bnet")
+    Path(paths[-1]).write_text(
+        "targets, factors\na, maj(a, b, !c, d)\nb, sumgt(a, c, e, 1) | all(d, !e)\n"
+        "c, sumlt(b, d, e, 2)\nd, sumis(a, b, c, e, 2)\ne, any(a & b, !d) & true\n"
+    )
+    Path("peer.R").write_text(BOOLNET)
+    status = subprocess.run(["Rscript", "peer.R", *paths]).returncode
+    if status == 77:
+        pytest.skip("BoolNet is absent")
+    assert status == 0
+
+    for path in paths:
+        lines = Path(f"{path}.found").read_text().splitlines()
+        theirs = as_set([int(float(word)) for word in line.split()] for line in lines)
+        for source in path, f"{path}.saved":
+            ours = ab.BooleanNetwork.read_bnet(source).attractors()
+            assert as_set([each.basin, *each.packed_states.tolist()] for each in ours) == theirs
