@@ -131,6 +131,9 @@ abot_status abot_fail_token(const abot_lexer *lexer, const char *subject, const 
     } else if (token.kind == '"' || token.kind == '\'') {
         subject = "quotation marks";
         problem = "are not part of the format: remove them";
+    } else if (token.kind < ' ') {
+        subject = "a control character";
+        problem = "is not part of the format: remove it";
     } else if (token.kind == TOKEN_FOREIGN && token.text.length == 1) {
         subject = "the text";
         problem = "is not UTF-8";

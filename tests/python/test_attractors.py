@@ -76,7 +76,7 @@ def test_boolnet_finds_the_same_attractors_and_each_reads_the_others_files():
     paths.append("functions.bnet")
     Path(paths[-1]).write_text(
         "targets, factors\na, maj(a, b, !c, d)\nb, sumgt(a, c, e, 1) | all(d, !e)\n"
-        "c, sumlt(b, d, e, 2)\nd, sumis(a, b, c, e, 2)\ne, any(a & b, !d) & true\n"
+        "c, sumlt(b, d, e, 2)\nd, sumis(a, b, c, e, 2)\ne, any(a & b, !d) & 1\n"
     )
     Path("peer.R").write_text(BOOLNET)
     status = subprocess.run(["Rscript", "peer.R", *paths]).returncode

@@ -326,7 +326,7 @@ class BooleanState(Owner):
         return int(value[0])
 
     def __iter__(self) -> Iterator[int]:
-        return iter(self.values.tolist())
+        return map(int, self.values)
 
     def _pairs(self, values: Mapping[Node, int]) -> tuple[NDArray[np.uint32], Bits]:
         if not isinstance(values, Mapping):
