@@ -22,6 +22,7 @@ typedef struct reading {
     abot_names names;
     abot_expression expression;
     abot_rbn_shape shape;
+    bool has_header;
     abot_list symbols; /* of symbol, for each name */
     abot_list targets; /* of target, for each node */
     abot_list inputs;  /* of uint32_t: the names that each node reads */
@@ -125,8 +126,15 @@ static abot_status read_line(reading *in, abot_error *error) {
         return abot_fail_token(
             lexer, "the line",
             "needs a comma after the node's name, or # before a title or comment", error);
-    if (accept_header(lexer, first))
+    if (accept_header(lexer, first)) {
+        /* Joined files repeat the header, but a rule above the first is likely to be a title. */
+        if (in->targets.count && !in->has_header)
+            return abot_at_token(abot_fail(error, ABOT_ERROR_FORMAT, "the header",
+                                           "must come before any rule: start a title with #"),
+                                 lexer, first, error);
+        in->has_header = true;
         return finish_line(lexer, error);
+    }
 
     uint32_t name;
     ABOT_TRY(abot_names_add(&in->names, first.text, &name, error));

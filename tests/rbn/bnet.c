@@ -86,6 +86,7 @@ TEST(a_fault_gets_its_line_column_and_cause) {
         {"a, caf\xe9", "column 7: the text is not UTF-8"},
         {"\"a\",\"b\"", "column 1: quotation marks"},
         {"\x1b[1ma, b", "column 1: a control character"},
+        {"Model, v2\ntargets, factors\na, b", "line 2, column 1: the header must come before"},
         {"a; b", "column 2: the line needs a comma"},
         {"My model\na, b", "line 1, column 4: the line needs a comma after the node's name, or #"},
         {"true, b", "column 1: the line must start with a node's name"},
