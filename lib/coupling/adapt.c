@@ -3,7 +3,7 @@
 
 #include "base/array.h"
 
-#define OLDEST_STATS ABOT_SIZE_THROUGH(abot_coupling_stats, state)
+#define OLDEST_STATS (offsetof(abot_coupling_stats, state) + sizeof(void *))
 
 uint32_t abot_coupling_draw_free_node(abot_coupling *c, const uint32_t *sensor_nodes,
                                       uint32_t count) {

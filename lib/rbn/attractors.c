@@ -79,6 +79,7 @@ static abot_status count_states(search *s, const uint32_t *next, uint32_t count,
             ABOT_TRY(label_path(s, next[i], error));
             cycles = s->found->cycles.items;
         }
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a label always has its cycle.
         cycles[labels[next[i]] - 1].basin++;
     }
     return ABOT_OK;
@@ -101,6 +102,7 @@ static abot_status find_all(search *s, const abot_rbn *rbn, abot_error *error) {
         s->progress.done += count;
         ABOT_TRY(abot_rbn_spend(&s->progress, count, error));
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): every network has a cycle.
     qsort(s->found->cycles.items, s->found->cycles.count, sizeof(cycle), compare_cycles);
     return ABOT_OK;
 }

@@ -40,9 +40,8 @@ static abot_status add_symbols(reading *in, abot_error *error) {
     return ABOT_OK;
 }
 
-/* Gives the room for the node's table. */
-static abot_status add_node(reading *in, target node, const uint32_t *inputs, unsigned char **table,
-                            abot_error *error) {
+/* Makes room for the node's table, at the end of `tables`. */
+static abot_status add_node(reading *in, target node, const uint32_t *inputs, abot_error *error) {
     symbol_of(in, node.name)->node = in->shape.node_count;
     in->shape.name_bytes += abot_names_text(&in->names, node.name).length + 1;
     ABOT_TRY(abot_rbn_shape_add(&in->shape, 1, node.in_degree, error));
@@ -50,9 +49,12 @@ static abot_status add_node(reading *in, target node, const uint32_t *inputs, un
         !abot_list_append(&in->inputs, inputs, node.in_degree, sizeof *inputs) ||
         !abot_list_reserve(&in->tables, (size_t)in->shape.table_bytes, 1))
         return abot_fail_memory(error, "the network");
-    *table = (unsigned char *)in->tables.items + in->tables.count;
     in->tables.count = (size_t)in->shape.table_bytes;
     return ABOT_OK;
+}
+
+static unsigned char *last_table(const reading *in, uint32_t in_degree) {
+    return (unsigned char *)in->tables.items + in->tables.count - abot_table_bytes(in_degree);
 }
 
 static abot_status add_rule(reading *in, uint32_t name, abot_error *error) {
@@ -69,11 +71,10 @@ static abot_status add_rule(reading *in, uint32_t name, abot_error *error) {
     target_symbol->rule_line = (uint32_t)in->lexer.line;
 
     const abot_list *inputs = &in->expression.inputs;
-    unsigned char *table;
     ABOT_TRY(abot_check_count("the node's number of inputs", inputs->count, 0,
                               ABOT_RBN_MAX_IN_DEGREE, error));
-    ABOT_TRY(add_node(in, (target){name, (uint32_t)inputs->count}, inputs->items, &table, error));
-    abot_expression_tabulate(&in->expression, table);
+    ABOT_TRY(add_node(in, (target){name, (uint32_t)inputs->count}, inputs->items, error));
+    abot_expression_tabulate(&in->expression, last_table(in, (uint32_t)inputs->count));
     return ABOT_OK;
 }
 
@@ -146,11 +147,10 @@ static abot_status read_line(reading *in, abot_error *error) {
 /* A name without a rule copies itself. */
 static abot_status add_free_names(reading *in, abot_error *error) {
     for (uint32_t name = 0; name < in->symbols.count; name++) {
-        unsigned char *table;
         if (symbol_of(in, name)->rule_line)
             continue;
-        ABOT_TRY(add_node(in, (target){name, 1}, &name, &table, error));
-        *table = 2;
+        ABOT_TRY(add_node(in, (target){name, 1}, &name, error));
+        *last_table(in, 1) = 2; /* the entries 0 and 1 */
     }
     return ABOT_OK;
 }

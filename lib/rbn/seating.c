@@ -13,7 +13,7 @@ enum {
     NO_ROUTE = QUARTERS, /* of an input that a gate lacks */
     ROUTE_CODES = QUARTERS + 1,
     MOVES_A_NODE = 200,
-    ODDS_AGAINST_HARM = 64
+    ODDS_AGAINST_HARM = 12
 };
 
 typedef struct seating {

@@ -12,7 +12,8 @@ static abot_status advance(chase *c, abot_rbn_state *state, abot_error *error) {
     const abot_rbn_shape *shape = &state->rbn->shape;
     abot_rbn_advance(state, 1);
     c->progress.done++;
-    return abot_rbn_spend(&c->progress, shape->node_count + shape->input_count, error);
+    uint64_t effort = state->rbn->kernel ? STATE_BYTES : shape->node_count + shape->input_count;
+    return abot_rbn_spend(&c->progress, effort, error);
 }
 
 static bool have_met(const chase *c) {

@@ -6,7 +6,7 @@
 static inline abot_rbn *papers_network(abot_isa isa) {
     abot_rbn_options options = network_options(500, 3, 0.79, 1);
     options.output_count = 2;
-    options.isa = isa;
+    options.isa = (int32_t)isa;
     return network_from(options);
 }
 

@@ -37,7 +37,7 @@ TEST(a_life_goes_on_alike_after_any_pause_and_on_any_instruction_set) {
         assert_ok(abot_coupling_restore(memory, sizeof memory, slow, saved.data, saved.size,
                                         &ways[3], &error));
         free(saved.data);
-        for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        for (size_t i = 0; i < 4; i++) {
             live(ways[i], pause, 100);
             assert_same_bytes(save_coupling(ways[i]), save_coupling(whole));
             abot_coupling_destroy(ways[i]);
@@ -86,7 +86,7 @@ TEST(the_papers_controller_takes_under_6_kb_without_the_vector_tables) {
     FOR_EACH_ISA(isa)
     for (size_t shift = 0; shift < 64; shift += ABOT_ALIGNMENT) {
         abot_rbn_options options = network_options(500, 3, 0.79, 1);
-        options.isa = isa;
+        options.isa = (int32_t)isa;
         size_t network_size, controller_size;
         abot_rbn *rbn;
         abot_coupling *coupling;

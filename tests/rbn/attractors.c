@@ -215,7 +215,7 @@ TEST(a_state_settles_where_its_walk_first_repeats) {
     FOR_EACH_ISA(isa)
     for (uint32_t seed = 0; seed < 150; seed++) {
         abot_rbn_options options = network_options(12, 1 + seed % 5, 0.5, seed);
-        options.isa = isa;
+        options.isa = (int32_t)isa;
         abot_rbn *rbn = network_from(options);
         assert_settles_as_a_logged_walk(rbn, seed);
         abot_rbn_destroy(rbn);

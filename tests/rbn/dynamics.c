@@ -131,7 +131,7 @@ TEST(random_networks_act_as_the_plain_model) {
     for (size_t shape = 0; shape < COUNT_OF(shapes); shape++)
         for (uint64_t seed = 0; seed < 9; seed++) {
             abot_rbn_options options = shapes[shape];
-            options.isa = isa;
+            options.isa = (int32_t)isa;
             options.seed = seed;
             options.allow_self_inputs = seed % 2;
             assert_acts_as_the_plain_model(network_from(options), seed, 150);

@@ -67,7 +67,7 @@ TEST(a_seed_stands_for_its_network_for_good) {
     const uint64_t fingerprint = 0x093029702734587d;
     FOR_EACH_ISA(isa) {
         abot_rbn_options options = network_options(500, 3, 0.79, 1);
-        options.isa = isa;
+        options.isa = (int32_t)isa;
         abot_rbn *rbn = network_from(options);
         assert_int_equal(info_of(rbn).fingerprint, fingerprint);
         assert_int_equal(info_of(rbn).isa, isa);

@@ -28,8 +28,9 @@ abot_rbn *ragged_network(uint32_t nodes, uint32_t most_inputs, abot_isa isa, uin
     uint32_t *in_degrees = calloc(nodes, sizeof *in_degrees);
     uint32_t *inputs = calloc((size_t)nodes * most_inputs + 1, sizeof *inputs);
     uint8_t *entries = malloc((size_t)nodes << most_inputs);
-    abot_rbn_tables tables = {
-        sizeof tables, nodes, isa, .in_degrees = in_degrees, .inputs = inputs, .entries = entries};
+    abot_rbn_tables tables = {sizeof tables,    nodes,
+                              (int32_t)isa,     .in_degrees = in_degrees,
+                              .inputs = inputs, .entries = entries};
     for (uint32_t node = 0; node < nodes; node++) {
         uint32_t in_degree = in_degrees[node] = abot_random_below(&random, most_inputs + 1);
         /* One input from each of as many runs of nodes, which keeps them distinct. */
