@@ -1,7 +1,7 @@
 /* Controllers on the heap. */
 #include "coupling/coupling.h"
 
-#include <stdlib.h>
+#include "base/heap.h"
 
 abot_status abot_coupling_create(const abot_rbn *rbn, const abot_coupling_options *options,
                                  abot_coupling **coupling, abot_error *error) {
@@ -9,15 +9,12 @@ abot_status abot_coupling_create(const abot_rbn *rbn, const abot_coupling_option
     *coupling = NULL;
     size_t size;
     ABOT_TRY(abot_coupling_size(rbn, options, &size, error));
-    void *memory = malloc(size);
-    if (!memory)
-        return abot_fail_memory(error, "the controller");
-    abot_status status = abot_coupling_init(memory, size, rbn, options, coupling, error);
-    if (status == ABOT_OK)
-        (*coupling)->on_heap = true;
-    else
-        free(memory);
-    return status;
+    void *memory;
+    ABOT_TRY(abot_allocate("the controller", size, &memory, error));
+    ABOT_TRY(abot_free_on_failure(abot_coupling_init(memory, size, rbn, options, coupling, error),
+                                  memory));
+    (*coupling)->on_heap = true;
+    return ABOT_OK;
 }
 
 abot_status abot_coupling_load(const abot_rbn *rbn, const void *snapshot, size_t size,
@@ -26,9 +23,8 @@ abot_status abot_coupling_load(const abot_rbn *rbn, const void *snapshot, size_t
     *coupling = NULL;
     abot_saved_coupling saved;
     ABOT_TRY(abot_coupling_open(rbn, snapshot, size, &saved, error));
-    void *memory = malloc(saved.size);
-    if (!memory)
-        return abot_fail_memory(error, "the controller");
+    void *memory;
+    ABOT_TRY(abot_allocate("the controller", saved.size, &memory, error));
     *coupling = abot_coupling_resume(&saved, memory);
     (*coupling)->on_heap = true;
     return ABOT_OK;

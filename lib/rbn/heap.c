@@ -1,25 +1,18 @@
 /* Networks and states on the heap. */
 #include "rbn/state.h"
 
-#include <stdlib.h>
-
-static abot_status own_network(abot_status status, void *memory, abot_rbn *const *rbn) {
-    if (status == ABOT_OK)
-        (*rbn)->on_heap = true;
-    else
-        free(memory);
-    return status;
-}
+#include "base/heap.h"
 
 abot_status abot_rbn_create(const abot_rbn_options *options, abot_rbn **rbn, abot_error *error) {
     ABOT_REQUIRE(rbn, error);
     *rbn = NULL;
     size_t size;
     ABOT_TRY(abot_rbn_size(options, &size, error));
-    void *memory = malloc(size);
-    if (!memory)
-        return abot_fail_memory(error, "the network");
-    return own_network(abot_rbn_init(memory, size, options, rbn, error), memory, rbn);
+    void *memory;
+    ABOT_TRY(abot_allocate("the network", size, &memory, error));
+    ABOT_TRY(abot_free_on_failure(abot_rbn_init(memory, size, options, rbn, error), memory));
+    (*rbn)->on_heap = true;
+    return ABOT_OK;
 }
 
 abot_status abot_rbn_create_from_tables(const abot_rbn_tables *tables, abot_rbn **rbn,
@@ -28,18 +21,19 @@ abot_status abot_rbn_create_from_tables(const abot_rbn_tables *tables, abot_rbn 
     *rbn = NULL;
     size_t size;
     ABOT_TRY(abot_rbn_size_from_tables(tables, &size, error));
-    void *memory = malloc(size);
-    if (!memory)
-        return abot_fail_memory(error, "the network");
-    return own_network(abot_rbn_init_from_tables(memory, size, tables, rbn, error), memory, rbn);
+    void *memory;
+    ABOT_TRY(abot_allocate("the network", size, &memory, error));
+    ABOT_TRY(
+        abot_free_on_failure(abot_rbn_init_from_tables(memory, size, tables, rbn, error), memory));
+    (*rbn)->on_heap = true;
+    return ABOT_OK;
 }
 
 abot_status abot_rbn_allocate(const abot_rbn_shape *shape, abot_rbn **rbn, abot_error *error) {
     size_t size;
     ABOT_TRY(abot_rbn_measure(shape, &size, error));
-    void *memory = malloc(size);
-    if (!memory)
-        return abot_fail_memory(error, "the network");
+    void *memory;
+    ABOT_TRY(abot_allocate("the network", size, &memory, error));
     *rbn = abot_rbn_place(shape, memory);
     (*rbn)->on_heap = true;
     return ABOT_OK;
@@ -56,16 +50,12 @@ abot_status abot_rbn_state_create(const abot_rbn *rbn, uint32_t input_count, uin
     *state = NULL;
     size_t size;
     ABOT_TRY(abot_rbn_state_size(rbn, input_count, output_count, &size, error));
-    void *memory = malloc(size);
-    if (!memory)
-        return abot_fail_memory(error, "the state");
-    abot_status status =
-        abot_rbn_state_init(memory, size, rbn, input_count, output_count, state, error);
-    if (status == ABOT_OK)
-        (*state)->on_heap = true;
-    else
-        free(memory);
-    return status;
+    void *memory;
+    ABOT_TRY(abot_allocate("the state", size, &memory, error));
+    ABOT_TRY(abot_free_on_failure(
+        abot_rbn_state_init(memory, size, rbn, input_count, output_count, state, error), memory));
+    (*state)->on_heap = true;
+    return ABOT_OK;
 }
 
 void abot_rbn_state_destroy(abot_rbn_state *state) {

@@ -37,7 +37,7 @@ static void connect_anew(twins *t) {
 
 static void drive(twins *t, bool new_inputs) {
     for (size_t word = 0; new_inputs && word < 3; word++)
-        t->inputs[word] = abot_random_bits(&t->random);
+        t->inputs[word] = abot_random_below(&t->random, 4) ? abot_random_bits(&t->random) : 0;
     for (uint32_t i = 0; i < t->input_count; i++)
         if (t->input_nodes[i] != ABOT_RBN_NO_NODE)
             overwrite(&t->plain, t->input_nodes[i], t->inputs[i / 64] >> i % 64 & 1);
