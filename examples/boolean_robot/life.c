@@ -44,9 +44,9 @@ typedef struct trace {
 static double run_epoch(const task *t, abot_arena *arena, abot_coupling *controller, trace path) {
     abot_error error;
     abot_arena_pose start = pose_in(arena);
+    float readings[SENSORS], speeds[WHEELS] = {0}, strongest = 0;
     double clear_running = 0;
     for (int tick = 0; tick < t->ticks; tick++) {
-        float readings[SENSORS], speeds[WHEELS], strongest;
         if (abot_arena_sense(arena, 0, t->ring, readings, SENSORS, &strongest, &error) ||
             abot_coupling_tick(controller, readings, SENSORS, speeds, WHEELS, &error) ||
             abot_arena_step(arena, speeds, WHEELS, &error))

@@ -32,7 +32,6 @@ void abot_arena_footbot(abot_arena_body *body, size_t size) {
 static abot_status read_ring(const abot_arena_body *body, size_t index, abot_arena_ring *ring,
                              abot_error *error) {
     const unsigned char *given = (const unsigned char *)body->rings + index * body->ring_stride;
-    *ring = (abot_arena_ring){0};
     ABOT_TRY(abot_sized_read("rings", given, OLDEST_RING, ring, sizeof *ring, error));
     ABOT_TRY(abot_check_padding("rings", ring->padding, error));
     ABOT_TRY(abot_check_choice("kind of ring", ring->kind, ABOT_SENSOR_PROXIMITY,
@@ -58,7 +57,6 @@ static abot_status read_ring(const abot_arena_body *body, size_t index, abot_are
 
 static abot_status read_body(const abot_arena_body *given, abot_arena_body *body,
                              abot_arena_ring *rings, abot_error *error) {
-    *body = (abot_arena_body){0};
     ABOT_TRY(abot_sized_read("body", given, OLDEST_BODY, body, sizeof *body, error));
     ABOT_TRY(abot_check_padding("body", body->padding || body->pointer_padding, error));
     ABOT_TRY(arena_check_size("radius", body->radius, error));
@@ -152,8 +150,8 @@ static abot_status put_down(const abot_arena *arena, arena_robot *robot, point a
 abot_status abot_arena_add_robot(abot_arena *arena, const abot_arena_body *body, double x, double y,
                                  double heading, abot_error *error) {
     ABOT_REQUIRE(arena, error);
-    abot_arena_body given;
-    abot_arena_ring rings[ABOT_ARENA_MAX_RINGS];
+    abot_arena_body given = {0};
+    abot_arena_ring rings[ABOT_ARENA_MAX_RINGS] = {0};
     ABOT_TRY(read_body(body, &given, rings, error));
     size_t index = arena->robots.count;
     ABOT_TRY(abot_check_count("the number of robots", index + 1, 0, ABOT_ARENA_MAX_ROBOTS, error));
