@@ -14,12 +14,13 @@ from matplotlib.figure import Figure
 
 from adaptbot.errors import FormatError
 from adaptbot.map import Map
-from adaptbot.plot import _hexapod
+from adaptbot.plot import _boolean_robot, _hexapod
 from adaptbot.plot._folder import Folder
 from adaptbot.plot._maps import draw_map
 from adaptbot.plot._style import Panel, arrange, plain
 
 EXAMPLES: list[Callable[[Folder], Iterator[Panel]]] = [
+    _boolean_robot.panels,
     _hexapod.panels,
 ]
 """Each gives the panels for the files of its own that it finds."""
