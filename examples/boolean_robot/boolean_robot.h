@@ -74,7 +74,7 @@ extern const task tasks[2];
 extern const char *const task_names[];
 abot_arena *build_arena(const task *t, uint64_t seed);
 abot_arena_pose choose_start(const task *t, const abot_arena *arena, abot_random *random);
-double distance_to_light(const abot_arena_pose *pose);
+double distance_to_light(abot_arena_pose pose);
 void write_arena(const experiment *e);
 
 /* conditions.c */
@@ -83,10 +83,13 @@ void add_every_condition(experiment *e);
 /* The paper's final score, or NaN if it gives none. */
 double published_score(const experiment *e, const char *name, robot_kind kind);
 
-/* life.c. `scores` gets one for each exploitation epoch. `paths` may be NULL. */
+/*
+ * life.c. `scores` gets one for each exploitation epoch: in recover(), the informed robot's and
+ * then the clueless one's. `paths` may be NULL.
+ */
 replica learn(const experiment *e, uint64_t number, double *scores, FILE *paths);
-void recover(const experiment *e, const replica *r, const condition *c, robot_kind kind,
-             double *scores, FILE *paths);
+void recover(const experiment *e, const replica *r, const condition *c, double *scores,
+             FILE *paths);
 void destroy_replica(replica *r);
 
 /* A running mean and variance. */

@@ -33,47 +33,68 @@ static abot_arena_pose pose_in(const abot_arena *arena) {
     return pose;
 }
 
-/* Where to write an epoch's path, if anywhere. */
+typedef struct robot {
+    abot_arena *arena; /* each has a world of its own */
+    abot_coupling *controller;
+    abot_arena_pose start; /* of this epoch */
+    float readings[SENSORS], strongest, speeds[WHEELS];
+    double score;
+} robot;
+
+/*
+ * Each part of a tick waits for the one before it, so the processor is idle less if two robots take
+ * turns at each.
+ */
+static void tick(const task *t, robot *robots, size_t count) {
+    abot_error error;
+    for (robot *r = robots; r < robots + count; r++)
+        if (abot_arena_sense(r->arena, 0, t->ring, r->readings, SENSORS, &r->strongest, &error))
+            check(error.status, &error);
+    for (robot *r = robots; r < robots + count; r++)
+        if (abot_coupling_tick(r->controller, r->readings, SENSORS, r->speeds, WHEELS, &error))
+            check(error.status, &error);
+    for (robot *r = robots; r < robots + count; r++) {
+        if (abot_arena_step(r->arena, r->speeds, WHEELS, &error))
+            check(error.status, &error);
+        /* With wheels that are on or off, the paper's collision score comes down to this. */
+        bool earns = (r->speeds[0] > 0) & (r->speeds[1] > 0) & (r->strongest <= 0.9f);
+        r->score += (float)earns * (1 - r->strongest);
+    }
+}
+
+/* Where to write the first robot's path, if anywhere. */
 typedef struct trace {
     FILE *file;
     const char *condition, *stage;
     uint64_t replica;
 } trace;
 
-/* Runs one epoch, tells the controller its score, and gives that. */
-static double run_epoch(const task *t, abot_arena *arena, abot_coupling *controller, trace path) {
-    abot_error error;
-    abot_arena_pose start = pose_in(arena);
-    float readings[SENSORS], speeds[WHEELS] = {0}, strongest = 0;
-    double clear_running = 0;
-    for (int tick = 0; tick < t->ticks; tick++) {
-        if (abot_arena_sense(arena, 0, t->ring, readings, SENSORS, &strongest, &error) ||
-            abot_coupling_tick(controller, readings, SENSORS, speeds, WHEELS, &error) ||
-            abot_arena_step(arena, speeds, WHEELS, &error))
-            check(error.status, &error);
-
-        /* With wheels that are on or off, the paper's collision score comes down to this. */
-        bool earns = (speeds[0] > 0) & (speeds[1] > 0) & (strongest <= 0.9f);
-        clear_running += (float)earns * (1 - strongest);
-
-        if (path.file && tick % 5 == 0) {
-            abot_arena_pose pose = pose_in(arena);
+/* Runs one epoch, and tells each controller its score. */
+static void run_epoch(const task *t, robot *robots, size_t count, trace path) {
+    for (robot *r = robots; r < robots + count; r++) {
+        r->start = pose_in(r->arena);
+        r->score = 0;
+    }
+    for (int i = 0; i < t->ticks; i++) {
+        tick(t, robots, count);
+        if (path.file && i % 5 == 0) {
+            abot_arena_pose pose = pose_in(robots->arena);
             fprintf(path.file, "%s,%s,%" PRIu64 ",%.4f,%.4f\n", path.condition, path.stage,
                     path.replica, pose.x, pose.y);
         }
     }
-    abot_arena_pose end = pose_in(arena);
-    double score =
-        t->kind == COLLISION ? clear_running : distance_to_light(&start) - distance_to_light(&end);
-    check(abot_coupling_end_epoch(controller, score, &error), &error);
-    return score;
+    for (robot *r = robots; r < robots + count; r++) {
+        if (t->kind == PHOTOTAXIS)
+            r->score = distance_to_light(r->start) - distance_to_light(pose_in(r->arena));
+        abot_error error;
+        check(abot_coupling_end_epoch(r->controller, r->score, &error), &error);
+    }
 }
 
-/* Runs a trial coupling, and then the best one. Gives the score of the best. */
-static double explore_and_exploit(const task *t, abot_arena *arena, abot_coupling *controller,
-                                  trace path) {
-    run_epoch(t, arena, controller, (trace){0});
-    return run_epoch(t, arena, controller, path);
+/* Runs a trial coupling, and then the best one, whose score is left in each robot. */
+static void explore_and_exploit(const task *t, robot *robots, size_t count, trace path) {
+    run_epoch(t, robots, count, (trace){0});
+    run_epoch(t, robots, count, path);
 }
 
 replica learn(const experiment *e, uint64_t number, double *scores, FILE *paths) {
@@ -88,6 +109,7 @@ replica learn(const experiment *e, uint64_t number, double *scores, FILE *paths)
     r.controller = create_controller(e, r.network, abot_random_bits(&r.random));
     abot_arena *arena = build_arena(e->task, abot_random_bits(&r.random));
     add_footbot(arena, choose_start(e->task, arena, &r.random));
+    robot healthy = {arena, r.controller};
 
     size_t count = exploitations(e);
     double sum = 0, needed = e->task->learner_score * (double)count;
@@ -95,7 +117,8 @@ replica learn(const experiment *e, uint64_t number, double *scores, FILE *paths)
     for (size_t i = 0; i < count && sum + e->task->perfect_score * (double)(count - i) > needed;
          i++) {
         trace path = {i == count - 1 ? paths : NULL, "healthy", "before", number};
-        sum += scores[i] = explore_and_exploit(e->task, arena, r.controller, path);
+        explore_and_exploit(e->task, &healthy, 1, path);
+        sum += scores[i] = healthy.score;
     }
     r.mean_score = sum / (double)count;
     r.pose = pose_in(arena);
@@ -103,8 +126,8 @@ replica learn(const experiment *e, uint64_t number, double *scores, FILE *paths)
     return r;
 }
 
-static void break_robot(const task *t, const condition *c, abot_arena *arena,
-                        abot_coupling *controller, abot_random *random) {
+static void inflict(const task *t, const condition *c, abot_arena *arena, abot_coupling *controller,
+                    abot_random *random) {
     abot_arena_fault fault = {
         .struct_size = sizeof fault,
         .kind = (int32_t)c->kind,
@@ -122,8 +145,8 @@ static void break_robot(const task *t, const condition *c, abot_arena *arena,
     check(abot_coupling_set_blind(controller, blind, SENSORS, &error), &error);
 }
 
-void recover(const experiment *e, const replica *r, const condition *c, robot_kind kind,
-             double *scores, FILE *paths) {
+static robot broken_robot(const experiment *e, const replica *r, const condition *c,
+                          robot_kind kind) {
     /* Each condition draws the same numbers, so that they differ only in the fault. */
     abot_random random = r->random;
     abot_coupling *controller = create_controller(e, r->network, abot_random_bits(&random));
@@ -132,15 +155,24 @@ void recover(const experiment *e, const replica *r, const condition *c, robot_ki
         check(abot_coupling_copy(controller, r->controller, &error), &error);
     abot_arena *arena = build_arena(e->task, abot_random_bits(&random));
     add_footbot(arena, r->pose);
-    break_robot(e->task, c, arena, controller, &random);
+    inflict(e->task, c, arena, controller, &random);
+    return (robot){arena, controller};
+}
 
-    for (size_t i = 0, last = exploitations(e) - 1; i <= last; i++) {
-        trace path = {i == 0 || i == last ? paths : NULL, c->name, i == 0 ? "after" : "end",
+void recover(const experiment *e, const replica *r, const condition *c, double *scores,
+             FILE *paths) {
+    robot twins[] = {broken_robot(e, r, c, INFORMED), broken_robot(e, r, c, CLUELESS)};
+    for (size_t i = 0, count = exploitations(e); i < count; i++) {
+        trace path = {i == 0 || i == count - 1 ? paths : NULL, c->name, i == 0 ? "after" : "end",
                       r->number};
-        scores[i] = explore_and_exploit(e->task, arena, controller, path);
+        explore_and_exploit(e->task, twins, COUNT_OF(twins), path);
+        scores[i] = twins[INFORMED].score;
+        scores[count + i] = twins[CLUELESS].score;
     }
-    abot_arena_destroy(arena);
-    abot_coupling_destroy(controller);
+    for (size_t i = 0; i < COUNT_OF(twins); i++) {
+        abot_arena_destroy(twins[i].arena);
+        abot_coupling_destroy(twins[i].controller);
+    }
 }
 
 void destroy_replica(replica *r) {

@@ -65,10 +65,10 @@ static const condition *traced_condition(const experiment *e) {
 
 /* A replica depends only on its number, so it can simply be run again and watched. */
 static void trace_learners(const experiment *e, const findings *found, FILE *paths) {
-    double *scores = allocate(exploitations(e), sizeof *scores);
+    double *scores = allocate(2 * exploitations(e), sizeof *scores);
     for (size_t i = 0; i < found->traced_count; i++) {
         replica r = learn(e, found->first_learners[i], scores, paths);
-        recover(e, &r, traced_condition(e), INFORMED, scores, paths);
+        recover(e, &r, traced_condition(e), scores, paths);
         destroy_replica(&r);
     }
     free(scores);

@@ -36,14 +36,13 @@ static void learn_one(void *context, size_t place, uint32_t worker) {
 
 static void recover_one(void *context, size_t index, uint32_t worker) {
     batch *b = context;
-    size_t runs = recoveries(b->e), place = b->learners[index / runs], run = index % runs;
+    size_t count = b->e->condition_count, place = b->learners[index / count], c = index % count;
     if (worker == 0)
         show_progress("Replicas",
                       (double)b->first +
-                          (double)(b->count * index) / (double)(b->learner_count * runs),
+                          (double)(b->count * index) / (double)(b->learner_count * count),
                       (double)b->e->replicas);
-    recover(b->e, &b->replicas[place], &b->e->conditions[run / 2], (robot_kind)(run % 2),
-            faulty_scores(b, place, run), NULL);
+    recover(b->e, &b->replicas[place], &b->e->conditions[c], faulty_scores(b, place, 2 * c), NULL);
 }
 
 /* Welford's method. */
@@ -74,7 +73,7 @@ static void run_batch(batch *b, abot_pool *pool, findings *found) {
     for (size_t place = 0; place < b->count; place++)
         if (b->replicas[place].mean_score > e->task->learner_score)
             b->learners[b->learner_count++] = place;
-    abot_pool_run(pool, b->learner_count * recoveries(e), recover_one, b);
+    abot_pool_run(pool, b->learner_count * e->condition_count, recover_one, b);
 
     for (size_t i = 0; i < b->learner_count; i++) {
         size_t place = b->learners[i];

@@ -58,8 +58,8 @@ abot_arena_pose choose_start(const task *t, const abot_arena *arena, abot_random
     return pose;
 }
 
-double distance_to_light(const abot_arena_pose *pose) {
-    return hypot(pose->x - LIGHT_AT, pose->y - LIGHT_AT);
+double distance_to_light(abot_arena_pose pose) {
+    return hypot(pose.x - LIGHT_AT, pose.y - LIGHT_AT);
 }
 
 void write_arena(const experiment *e) {

@@ -116,8 +116,9 @@ typedef struct arena_robot {
     point at, facing;
     double radius, wheel_gap;
     double wheel_ticks[2]; /* metres rolled in a tick for each m/s asked */
-    arena_arc arc;         /* the last, since commands mostly repeat; all zero means none */
-    float fastest;         /* m/s */
+    /* Its last arc ahead, left and right, since commands mostly repeat. Zeros mean none yet. */
+    arena_arc arcs[3];
+    float fastest; /* m/s */
     bool touching;
 
     /*

@@ -59,16 +59,16 @@ static inline unsigned push_out_of_all(const abot_arena *arena, arena_robot *rob
     return pushes;
 }
 
-/* Takes one stride of the robot's arc, and slides along whatever is in the way. */
-static inline void stride(const abot_arena *arena, arena_robot *robot) {
+/* Takes one stride of an arc, and slides along whatever is in the way. */
+static inline void stride(const abot_arena *arena, arena_robot *robot, const arena_arc *arc) {
     enum {
         ATTEMPTS = 6
     };
-    point before = robot->at, chord = point_turned(robot->arc.chord, robot->facing);
+    point before = robot->at, chord = point_turned(arc->chord, robot->facing);
     robot->at = (point){before.x + chord.x, before.y + chord.y};
     /* One step of Newton's method keeps rounding from changing the length of `facing`. */
     double unit = 1.5 - 0.5 * point_dot(robot->facing, robot->facing);
-    point facing = point_turned(robot->facing, robot->arc.turn);
+    point facing = point_turned(robot->facing, arc->turn);
     robot->facing = (point){unit * facing.x, unit * facing.y};
 
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -85,8 +85,12 @@ static inline void stride(const abot_arena *arena, arena_robot *robot) {
     stay_anchored(arena, robot);
 }
 
-/* Strides are at most half a radius long, so that the centre crosses nothing. */
-static inline void plan_arc(arena_robot *robot, const float speeds[2]) {
+/*
+ * Strides are at most half a radius long, so that the centre crosses nothing. This is out of line
+ * because most ticks skip it.
+ */
+__attribute__((noinline)) static arena_arc plan_arc(const arena_robot *robot,
+                                                    const float speeds[2]) {
     double left = speeds[0] * robot->wheel_ticks[0], right = speeds[1] * robot->wheel_ticks[1];
     double length = (left + right) / 2, half_turn = (right - left) * (0.5 / robot->wheel_gap);
     int strides = 1;
@@ -107,20 +111,21 @@ static inline void plan_arc(arena_robot *robot, const float speeds[2]) {
     /* An arc's chord points half way through its turn. */
     point half = {cosine, chord_share * half_turn};
     length *= chord_share;
-    robot->arc = (arena_arc){{speeds[0], speeds[1]},
-                             strides,
-                             {length * half.x, length * half.y},
-                             point_turned(half, half)};
+    return (arena_arc){{speeds[0], speeds[1]},
+                       strides,
+                       {length * half.x, length * half.y},
+                       point_turned(half, half)};
 }
 
 static inline void drive(const abot_arena *arena, arena_robot *robot, const float speeds[2]) {
     robot->touching = false;
     if (speeds[0] == 0 && speeds[1] == 0)
         return;
-    if (speeds[0] != robot->arc.speeds[0] || speeds[1] != robot->arc.speeds[1])
-        plan_arc(robot, speeds);
-    for (int i = 0; i < robot->arc.strides; i++)
-        stride(arena, robot);
+    arena_arc *arc = &robot->arcs[(speeds[0] < speeds[1]) + 2 * (speeds[0] > speeds[1])];
+    if (speeds[0] != arc->speeds[0] || speeds[1] != arc->speeds[1])
+        *arc = plan_arc(robot, speeds);
+    for (int i = 0; i < arc->strides; i++)
+        stride(arena, robot, arc);
 }
 
 abot_status abot_arena_step(abot_arena *arena, const float *speeds, size_t count,

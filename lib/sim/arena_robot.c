@@ -245,7 +245,7 @@ abot_status abot_arena_set_fault(abot_arena *arena, uint32_t robot, const abot_a
         ABOT_TRY(abot_check_share("speed_share", given.speed_share, error));
         for (uint32_t i = 0; i < given.count; i++)
             owner->wheel_ticks[(given.first + i) % 2] = given.speed_share * arena->options.tick;
-        owner->arc = (arena_arc){0};
+        memset(owner->arcs, 0, sizeof owner->arcs);
         return ABOT_OK;
     }
 
