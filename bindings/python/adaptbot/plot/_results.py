@@ -14,12 +14,13 @@ from matplotlib.figure import Figure
 
 from adaptbot.errors import FormatError
 from adaptbot.map import Map
-from adaptbot.plot import _foraging, _grooming, _hexapod, _hormones
+from adaptbot.plot import _boolean_robot, _foraging, _grooming, _hexapod, _hormones
 from adaptbot.plot._folder import Folder
 from adaptbot.plot._maps import draw_map
 from adaptbot.plot._style import Panel, arrange, plain
 
 EXAMPLES: list[Callable[[Folder], Iterator[Panel]]] = [
+    _boolean_robot.panels,
     _foraging.panels,
     _grooming.panels,
     _hexapod.panels,
