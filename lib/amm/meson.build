@@ -1,2 +1,4 @@
-core_sources += files()
-hosted_sources += files()
+core_sources += files(
+  'compare.c', 'learn.c', 'query.c', 'sample.c', 'setup.c', 'snapshot.c', 'split.c',
+)
+hosted_sources += files('file.c', 'heap.c', 'passage.c', 'text.c')

@@ -1,2 +1,4 @@
-core_sources += files()
-hosted_sources += files()
+core_sources += files(
+  'calibrate.c', 'evidence.c', 'explain.c', 'regime.c', 'setup.c', 'snapshot.c', 'watch.c',
+)
+hosted_sources += files('describe.c', 'file.c', 'heap.c')

@@ -1,0 +1,41 @@
+/* Models on the heap. */
+#include "amm/amm.h"
+
+#include <stdlib.h>
+
+/* An empty model, or the snapshot's if there is one. */
+static abot_status place(const abot_amm_options *options, const void *snapshot, size_t size,
+                         abot_amm **amm, abot_error *error) {
+    size_t needed;
+    ABOT_TRY(abot_amm_size(options, &needed, error));
+    void *memory = malloc(needed);
+    if (!memory)
+        return abot_fail_memory(error, "the model");
+    abot_status status = snapshot ? abot_amm_restore(memory, needed, snapshot, size, amm, error)
+                                  : abot_amm_init(memory, needed, options, amm, error);
+    if (status == ABOT_OK)
+        (*amm)->on_heap = true;
+    else
+        free(memory);
+    return status;
+}
+
+abot_status abot_amm_create(const abot_amm_options *options, abot_amm **amm, abot_error *error) {
+    ABOT_REQUIRE(amm, error);
+    *amm = NULL;
+    return place(options, NULL, 0, amm, error);
+}
+
+abot_status abot_amm_load(const void *snapshot, size_t size, abot_amm **amm, abot_error *error) {
+    ABOT_REQUIRE(amm, error);
+    *amm = NULL;
+    abot_reader reader;
+    abot_amm_options options;
+    ABOT_TRY(abot_amm_open(snapshot, size, &reader, &options, error));
+    return place(&options, snapshot, size, amm, error);
+}
+
+void abot_amm_destroy(abot_amm *amm) {
+    if (amm && amm->on_heap)
+        free(amm);
+}

@@ -1,0 +1,42 @@
+/* Monitors on the heap. */
+#include "monitor/monitor.h"
+
+#include <stdlib.h>
+
+/* An empty monitor, or the snapshot's if there is one. */
+static abot_status place(const abot_monitor_options *options, const void *snapshot, size_t size,
+                         abot_monitor **monitor, abot_error *error) {
+    size_t needed;
+    ABOT_TRY(abot_monitor_size(options, &needed, error));
+    void *memory = malloc(needed);
+    if (!memory)
+        return abot_fail_memory(error, "the monitor");
+    abot_status status = snapshot ? abot_monitor_restore(memory, needed, snapshot, size, monitor, error)
+                                  : abot_monitor_init(memory, needed, options, monitor, error);
+    if (status == ABOT_OK)
+        (*monitor)->on_heap = true;
+    else
+        free(memory);
+    return status;
+}
+
+abot_status abot_monitor_create(const abot_monitor_options *options, abot_monitor **monitor, abot_error *error) {
+    ABOT_REQUIRE(monitor, error);
+    *monitor = NULL;
+    return place(options, NULL, 0, monitor, error);
+}
+
+abot_status abot_monitor_load(const void *snapshot, size_t size, abot_monitor **monitor, abot_error *error) {
+    ABOT_REQUIRE(monitor, error);
+    *monitor = NULL;
+    abot_reader reader;
+    abot_monitor_options options;
+    abot_amm_options model;
+    ABOT_TRY(abot_monitor_open(snapshot, size, &reader, &options, &model, error));
+    return place(&options, snapshot, size, monitor, error);
+}
+
+void abot_monitor_destroy(abot_monitor *monitor) {
+    if (monitor && monitor->on_heap)
+        free(monitor);
+}
