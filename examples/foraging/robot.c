@@ -35,7 +35,10 @@ static int puck_in_sight(const pen *p, const robot *r) {
     return -1;
 }
 
+/* One that is nearly home goes on, since waiting there would block the way. */
 static bool must_wait(const pen *p, const robot *r) {
+    if (hypot(r->pose.x, r->pose.y) < 2.5 * HOME_RADIUS)
+        return false;
     for (uint32_t i = 0; i < p->robot_count; i++)
         if (p->robots[i].carrying && p->robots[i].rank < r->rank)
             return true;

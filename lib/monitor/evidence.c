@@ -20,11 +20,19 @@ float abot_monitor_blurred_dwell(const abot_monitor *m, uint32_t back) {
     return (dwell > least ? dwell : least) * (1 + BLUR * noise);
 }
 
-static uint32_t count_below(const float *sorted, uint32_t count, float value) {
-    uint32_t low = 0;
-    for (; count > 1; count -= count / 2)
-        low += sorted[low + count / 2] < value ? count / 2 : 0;
-    return low + (sorted[low] < value);
+/* Cuts the range in eight at each step, since the seven loads need not wait for each other. */
+static uint32_t count_below(const float *sorted, size_t count, float value) {
+    const float *low = sorted;
+    for (size_t part; (part = count / 8) > 0; count -= 7 * part) {
+        size_t passed = 0;
+        for (size_t i = 1; i < 8; i++)
+            passed += low[i * part] < value;
+        low += passed * part;
+    }
+    uint32_t below = (uint32_t)(low - sorted);
+    for (size_t i = 0; i < count; i++)
+        below += low[i] < value;
+    return below;
 }
 
 /* Hastings' approximation, good to 0.0005, from the logarithm of a tail's chance. */
@@ -49,33 +57,46 @@ rank abot_monitor_rank(const abot_monitor *m, uint32_t back) {
     return (rank){.normal = copysignf(size, lower - upper), .exponential = -logf(upper)};
 }
 
-static float add_scores(float *restrict sums, const float *restrict scores, uint32_t count) {
-    float most[4] = {0};
-    for (uint32_t first = 0; first < count; first += 4)
-        for (size_t lane = 0; lane < 4; lane++) {
-            float sum = sums[first + lane] + scores[first + lane];
-            sum = sum > 0 ? sum : 0;
-            most[lane] = most[lane] > sum ? most[lane] : sum;
-            sums[first + lane] = sum;
-        }
-    float left = most[0] > most[1] ? most[0] : most[1];
-    float right = most[2] > most[3] ? most[2] : most[3];
-    return left > right ? left : right;
+/* Four tests at once, without the branches that random scores would mispredict. */
+typedef float four __attribute__((vector_size(16), aligned(4), may_alias));
+typedef int32_t four_masks __attribute__((vector_size(16)));
+
+static inline four larger(four a, four b) {
+    four_masks is_a = a > b;
+    return (four)((is_a & (four_masks)a) | (~is_a & (four_masks)b));
+}
+
+static inline four add_scores(float *sums, four scores) {
+    return *(four *)sums = larger(*(four *)sums + scores, (four){0});
+}
+
+static inline float largest(four v) {
+    v = larger(v, (four){v[2], v[3], v[0], v[1]});
+    return larger(v, (four){v[1], v[0], v[3], v[2]})[0];
 }
 
 float abot_monitor_weigh_dwell(abot_monitor *m, behaviour *b) {
     rank r = abot_monitor_rank(m, 0);
-    float scores[DWELL_TESTS];
-    for (uint32_t test = 0; test < DWELL_TESTS; test++)
-        scores[test] = monitor_dwell_score(&b->norm, r, test);
-    return add_scores(b->suspicion.dwell_sums, scores, DWELL_TESTS);
+    const norm *n = &b->norm;
+    four most = {0};
+    for (size_t test = 0; test < DWELL_TESTS; test += 4) {
+        four scores = *(const four *)(abot_monitor_normal_weights + test) * r.normal +
+                      *(const four *)(abot_monitor_exponential_weights + test) * r.exponential +
+                      *(const four *)(n->dwell_offsets + test);
+        most = larger(most, add_scores(b->suspicion.dwell_sums + test, n->dwell_scale * scores));
+    }
+    return largest(most);
 }
 
 float abot_monitor_weigh_exit(behaviour *b, uint32_t next) {
     const norm *n = &b->norm;
-    size_t taken = (size_t)monitor_branch(n, next) * TESTS_A_BRANCH;
-    float scores[BRANCH_TESTS];
-    memcpy(scores, n->miss_scores, sizeof scores);
-    memcpy(scores + taken, n->hit_scores + taken, TESTS_A_BRANCH * sizeof *scores);
-    return add_scores(b->suspicion.branch_sums, scores, n->branch_count * TESTS_A_BRANCH);
+    const float *const scores[2] = {n->miss_scores, n->hit_scores};
+    uint32_t taken = monitor_branch(n, next);
+    four most = {0};
+    for (size_t branch = 0; branch < n->branch_count; branch++) {
+        size_t test = branch * TESTS_A_BRANCH;
+        most = larger(most, add_scores(b->suspicion.branch_sums + test,
+                                       *(const four *)(scores[branch == taken] + test)));
+    }
+    return largest(most);
 }

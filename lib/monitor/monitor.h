@@ -105,7 +105,7 @@ static inline uint32_t monitor_slots(const abot_monitor *m) {
 static inline uint32_t monitor_branch(const norm *n, uint32_t next) {
     uint32_t branch = n->branch_count - 1;
     for (uint32_t b = 0; b + 1 < n->branch_count; b++)
-        branch = n->successors[b] == next ? b : branch;
+        branch ^= (branch ^ b) & -(uint32_t)(n->successors[b] == next);
     return branch;
 }
 

@@ -138,12 +138,12 @@ __attribute__((noinline)) static void advance(abot_monitor *m, uint64_t symbol, 
         pass_deadline(m, goes_on ? m->time : m->deadline, alarm);
     if (goes_on)
         return;
-    abot_monitor_teach_models(m, symbol);
     uint32_t slot = abot_monitor_slot(m, symbol);
     if (m->learning)
         m->behaviours[slot].norm.known = 1;
     if (under_way)
         end_visit(m, slot, alarm);
+    abot_monitor_teach_models(m, symbol);
     m->is_whole = under_way;
     m->symbol = symbol;
     m->slot = slot;
