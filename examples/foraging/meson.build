@@ -3,3 +3,7 @@ foraging_example = executable('foraging',
   'study.c', 'trace.c',
   dependencies: example_common,
 )
+example_tests += {'foraging': [foraging_example.full_path()]}
+if get_option('b_sanitize') == 'none'
+  example_tests += {'foraging_study': [foraging_example.full_path()]}
+endif

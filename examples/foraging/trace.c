@@ -36,6 +36,8 @@ void write_model(const abot_amm *model, const char *folder) {
     check(abot_amm_get_stats(model, &stats, &error), &error);
     for (uint32_t from = 0; from < stats.state_count; from++) {
         check(abot_amm_get_state(model, from, &state, &error), &error);
+        if (!state.entries)
+            continue;
         char names[2][64] = {"", "any"};
         for (uint32_t i = 0; i < state.depth && i < 2; i++)
             check(abot_amm_name_symbol(&labels, state.history[i], names[i], sizeof *names, &error),

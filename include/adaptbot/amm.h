@@ -71,7 +71,7 @@ typedef struct abot_amm_state {
      * longest history that fits.
      */
     uint64_t history[8];
-    uint64_t entries; /**< Visits that began. */
+    uint64_t entries; /**< Visits that began. 0 if deeper states have taken them all. */
     uint64_t visits;  /**< Visits that ended. With none, its dwell and transitions are unknown. */
     double mean;      /**< The mean dwell, or 0. */
     double variance;  /**< The dwell's sample variance, or 0. */

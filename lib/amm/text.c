@@ -78,6 +78,8 @@ static void write_state(abot_writer *writer, const abot_amm *amm, const abot_amm
                         uint32_t index) {
     abot_amm_state state = {.struct_size = sizeof state};
     abot_amm_get_state(amm, index, &state, NULL);
+    if (!state.entries)
+        return;
     write_text(writer, "  ");
     write_number(writer, 9, index);
     write_text(writer, " [label=\"");

@@ -101,9 +101,10 @@ def _number(state: int) -> int | None:
 
 
 def _symbols(symbols: ArrayLike) -> NDArray[np.uint64]:
-    # As objects, since NumPy makes floats of a list that mixes small numbers with 2**63.
-    exact = np.array(symbols, object) if isinstance(symbols, list | tuple) else symbols
-    return converted("symbols", exact, (None,), np.uint64)
+    # NumPy would make floats of a list that mixes small numbers with 2**63.
+    if isinstance(symbols, list | tuple) and all(type(x) is int and x >> 64 == 0 for x in symbols):
+        return np.array(symbols, np.uint64)
+    return converted("symbols", symbols, (None,), np.uint64)
 
 
 class Model(Loaded):

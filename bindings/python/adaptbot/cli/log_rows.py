@@ -19,9 +19,10 @@ from numpy.typing import NDArray
 
 from adaptbot._arrays import Array
 from adaptbot._c.amm import ABOT_AMM_MAX_SYMBOLS
-from adaptbot._table_header import MAX_TITLE_LINES, SEPARATORS, _names, split
+from adaptbot._table_header import MAX_TITLE_LINES, SEPARATORS, _cells, _trimmed, split
 from adaptbot.cli.log_clock import Clock
 from adaptbot.cli.log_text import MAX_LINE
+from adaptbot.cli.shell import count_of
 from adaptbot.errors import FormatError, LimitError
 
 Symbols = NDArray[np.int64]
@@ -129,7 +130,7 @@ class Rows:
                 return lines[index:]
             self._line += 1
             for separator in SEPARATORS if line.strip() else "":
-                names = _names(line, separator)
+                names = _trimmed(_cells(line, separator))
                 if places := self._columns.find(names):
                     self._places, self._separator, self._header = places, separator, names
                     return lines[index + 1 :]
@@ -146,10 +147,7 @@ class Rows:
             if self._is_json:
                 rows = json.loads(f"[{','.join(lines)}]")
             else:
-                rows = list(split([*lines, ""], self._separator))
-                if rows.pop():  # the empty line went into a quoted cell, which goes on
-                    self._hold(lines)
-                    return None
+                rows = list(split(lines, self._separator))
                 if set(map(len, rows)) != {len(self._header)}:
                     return None
             if len(rows) != len(lines):
@@ -161,17 +159,17 @@ class Rows:
             return times, np.fromiter(symbols, np.int64, len(rows))
         except LimitError:
             raise
-        except (csv.Error, ValueError, LookupError, TypeError, RecursionError):
+        except csv.Error as error:
+            if "end of data" in str(error):  # a quoted cell goes on in the next block
+                self._open_quote = lines if sum(map(len, lines)) < MAX_LINE else []
             return None
-
-    def _hold(self, lines: list[str]) -> None:
-        if sum(map(len, lines)) < MAX_LINE:
-            self._open_quote = lines
+        except (ValueError, LookupError, TypeError, RecursionError):
+            return None
 
     def _read_each(self, lines: list[str]) -> Iterator[tuple[Array, Symbols]]:
         times, symbols, fault = [], [], None
         try:
-            for line, time, behaviour in (self._records if self._is_json else self._cells)(lines):
+            for line, time, behaviour in (self._records if self._is_json else self._table_rows)(lines):
                 try:
                     times.append(self._clock.read(time))
                 except ValueError as cause:
@@ -184,27 +182,25 @@ class Rows:
         if fault:
             raise fault
 
-    def _cells(self, lines: list[str]) -> Iterator[tuple[int, Any, Any]]:
+    def _table_rows(self, lines: list[str]) -> Iterator[tuple[int, Any, Any]]:
         assert self._places
-        rows: Any = split([*(f"{line}\n" for line in lines), ""], self._separator)
+        rows: Any = split((f"{line}\n" for line in lines), self._separator)
         width, line = len(self._header), self._line
         try:
             for row in rows:
                 cells = [cell.strip() for cell in row]
-                if row and rows.line_num > len(lines):
-                    raise FormatError(f"line {line}: a quotation mark is never closed")
                 is_comment = re.match(r"#(\s|#|$)", "".join(cells[:1])) or (
                     "".join(cells[:1]).startswith("#") and len(cells) < width
                 )
                 if any(cells) and cells[:width] != self._header and not is_comment:
                     if len(cells) <= max(self._places) or any(cells[width:]):
                         raise FormatError(
-                            f"line {line} has {len(cells)} cells, but the header has {width}"
+                            f"line {line} has {count_of(len(cells), 'cell')}, but the header has {width}"
                         )
                     yield line, cells[self._places[0]], cells[self._places[1]]
                 line = self._line + rows.line_num
         except csv.Error as error:
-            raise FormatError(f"line {line}: {error}") from None
+            raise FormatError(f"line {line}: check its quotation marks: {error}") from None
 
     def _records(self, lines: list[str]) -> Iterator[tuple[int, Any, Any]]:
         assert self._places
