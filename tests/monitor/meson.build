@@ -1,1 +1,1 @@
-c_tests += []
+c_tests += ['monitor/alarms', 'monitor/rates']
