@@ -1,0 +1,186 @@
+/* What a controller's description must satisfy. Within these limits no step can overflow. */
+#include "ahhs/ahhs.h"
+
+#define IN_RANGE "must be finite, and within -1e9 and 1e9"
+
+static abot_status check_clamp(const char *low_name, float low, const char *high_name, float high,
+                               abot_error *error) {
+    if (!abot_ahhs_in_range(low))
+        return abot_fail_argument(error, low_name, IN_RANGE, low);
+    if (!abot_ahhs_in_range(high))
+        return abot_fail_argument(error, high_name, IN_RANGE, high);
+    if (low > high)
+        return abot_fail_expected(error, ABOT_ERROR_ARGUMENT, low_name,
+                                  "must not be above its maximum", low, high);
+    return ABOT_OK;
+}
+
+abot_status abot_ahhs_check_numbers(const abot_ahhs_options *options, abot_error *error) {
+    const abot_ahhs_options *o = options;
+    ABOT_TRY(abot_check_padding("options", o->padding || o->pointer_padding, error));
+    ABOT_TRY(abot_check_isa(o->isa, error));
+    ABOT_TRY(abot_check_count("hormone_count", o->hormone_count, 1, ABOT_AHHS_MAX_HORMONES, error));
+    ABOT_TRY(abot_check_count("rule_count", o->rule_count, 0, ABOT_AHHS_MAX_RULES, error));
+    ABOT_TRY(abot_check_count("compartment_count", o->compartment_count, 1,
+                              ABOT_AHHS_MAX_COMPARTMENTS, error));
+    ABOT_TRY(abot_check_count("compartment_count times hormone_count",
+                              (uint64_t)o->compartment_count * o->hormone_count, 1,
+                              ABOT_AHHS_MAX_LEVELS, error));
+    ABOT_TRY(abot_check_count("edge_count", o->edge_count, 0, ABOT_AHHS_MAX_PARTS, error));
+    ABOT_TRY(abot_check_count("sensor_count", o->sensor_count, 0, ABOT_AHHS_MAX_PARTS, error));
+    ABOT_TRY(abot_check_count("actuator_count", o->actuator_count, 0, ABOT_AHHS_MAX_PARTS, error));
+    ABOT_TRY(abot_check_count("port_count", o->port_count, 0, ABOT_AHHS_MAX_PARTS, error));
+    ABOT_TRY(abot_check_count("port_count times hormone_count",
+                              (uint64_t)o->port_count * o->hormone_count, 0, ABOT_AHHS_MAX_LEVELS,
+                              error));
+    ABOT_TRY(check_clamp("min_level", o->min_level, "max_level", o->max_level, error));
+    return check_clamp("min_command", o->min_command, "max_command", o->max_command, error);
+}
+
+typedef struct field {
+    double value, least, most;
+    const char *problem;
+} field;
+
+static abot_status check_fields(const char *subject, size_t index, const field *fields,
+                                size_t count, abot_error *error) {
+    for (const field *f = fields; f < fields + count; f++)
+        if (!(f->value >= f->least && f->value <= f->most))
+            return abot_fail_element(error, subject, index, f->problem, f->value);
+    return ABOT_OK;
+}
+
+#define NUMBER(item, name)                                                                         \
+    {(item).name, -ABOT_AHHS_MAX_VALUE, ABOT_AHHS_MAX_VALUE,                                       \
+     "needs its " #name " within -1e9 and 1e9"}
+#define SHARE(item, name) {(item).name, 0, 1, "needs its " #name " from 0 to 1"}
+
+static abot_status check_hormone(const abot_ahhs_plan *plan, size_t index, abot_error *error) {
+    abot_ahhs_hormone h;
+    abot_ahhs_fetch(plan, LIST_HORMONES, index, &h);
+    if (h.struct_size != sizeof h)
+        return abot_fail_snapshot(error);
+    const field fields[] = {
+        SHARE(h, off),
+        NUMBER(h, production),
+        SHARE(h, decay),
+        NUMBER(h, initial),
+        {h.diffusion, 0, ABOT_AHHS_MAX_VALUE, "needs a diffusion that is finite and not negative"}};
+    return check_fields("hormones", index, fields, sizeof fields / sizeof *fields, error);
+}
+
+static abot_status check_rule(const abot_ahhs_plan *plan, size_t index, abot_error *error) {
+    abot_ahhs_rule r;
+    abot_ahhs_fetch(plan, LIST_RULES, index, &r);
+    if (r.struct_size != sizeof r)
+        return abot_fail_snapshot(error);
+    double last = plan->shape.options.hormone_count - 1;
+    const field fields[] = {
+        SHARE(r, sensor_weight),
+        SHARE(r, linear_weight),
+        SHARE(r, nonlinear_weight),
+        SHARE(r, actuator_weight),
+        {r.sensor_channel, 0, ABOT_AHHS_MAX_CHANNELS - 1, "needs a sensor_channel below 256"},
+        {r.actuator_channel, 0, ABOT_AHHS_MAX_CHANNELS - 1, "needs an actuator_channel below 256"},
+        {r.input, 0, last, "has an input that is not a hormone"},
+        {r.output, 0, last, "has an output that is not a hormone"},
+        {r.trigger, ABOT_AHHS_TRIGGER_ALWAYS, ABOT_AHHS_TRIGGER_WINDOW, "has an unknown trigger"},
+        NUMBER(r, threshold),
+        NUMBER(r, centre),
+        {r.half_width, r.trigger == ABOT_AHHS_TRIGGER_WINDOW ? 1e-9F : 0, ABOT_AHHS_MAX_VALUE,
+         "needs its half_width from 1e-9 to 1e9"},
+        NUMBER(r, gain),
+        NUMBER(r, offset),
+        /* Each of these would silently be ignored. */
+        {r.trigger == ABOT_AHHS_TRIGGER_ABOVE ? 0 : r.threshold, 0, 0,
+         "has a threshold, which only the trigger \"above\" takes"},
+        {r.trigger == ABOT_AHHS_TRIGGER_WINDOW ? 0 : r.centre, 0, 0,
+         "has a centre, which only the trigger \"window\" takes"},
+        {r.trigger == ABOT_AHHS_TRIGGER_WINDOW ? 0 : r.half_width, 0, 0,
+         "has a half_width, which only the trigger \"window\" takes"}};
+    return check_fields("rules", index, fields, sizeof fields / sizeof *fields, error);
+}
+
+static abot_status check_indices(const abot_ahhs_plan *plan, int list, const char *subject,
+                                 abot_error *error) {
+    const abot_ahhs_options *o = &plan->shape.options;
+    bool is_channel = list == LIST_SENSOR_CHANNELS || list == LIST_ACTUATOR_CHANNELS;
+    for (size_t i = 0; i < abot_ahhs_list_length(o, list); i++) {
+        uint32_t index;
+        abot_ahhs_fetch(plan, list, i, &index);
+        if (index >= (is_channel ? ABOT_AHHS_MAX_CHANNELS : o->compartment_count))
+            return abot_fail_element(error, subject, i,
+                                     is_channel ? "must be below 256" : "is not a compartment",
+                                     index);
+    }
+    return ABOT_OK;
+}
+
+static abot_status check_edge(const abot_ahhs_plan *plan, size_t index, abot_error *error) {
+    uint32_t ends[2];
+    for (size_t end = 0; end < 2; end++) {
+        abot_ahhs_fetch(plan, LIST_EDGES, 2 * index + end, &ends[end]);
+        if (ends[end] >= plan->shape.options.compartment_count)
+            return abot_fail_element(error, "edges", index, "has an end that is not a compartment",
+                                     ends[end]);
+    }
+    if (ends[0] == ends[1])
+        return abot_fail_element(error, "edges", index, "joins a compartment to itself", ends[0]);
+    return ABOT_OK;
+}
+
+abot_status abot_ahhs_check_lists(const abot_ahhs_plan *plan, abot_error *error) {
+    const abot_ahhs_options *o = &plan->shape.options;
+    for (size_t i = 0; i < o->hormone_count; i++)
+        ABOT_TRY(check_hormone(plan, i, error));
+    for (size_t i = 0; i < o->rule_count; i++)
+        ABOT_TRY(check_rule(plan, i, error));
+    for (size_t i = 0; i < o->edge_count; i++)
+        ABOT_TRY(check_edge(plan, i, error));
+    size_t productions =
+        plan->lists[LIST_PRODUCTION] ? abot_ahhs_list_length(o, LIST_PRODUCTION) : 0;
+    for (size_t i = 0; i < productions; i++) {
+        float production;
+        abot_ahhs_fetch(plan, LIST_PRODUCTION, i, &production);
+        ABOT_TRY(
+            abot_at_index(abot_ahhs_check_values("production", &production, 1, error), i, error));
+    }
+    ABOT_TRY(check_indices(plan, LIST_SENSOR_COMPARTMENTS, "sensor_compartments", error));
+    ABOT_TRY(check_indices(plan, LIST_SENSOR_CHANNELS, "sensor_channels", error));
+    ABOT_TRY(check_indices(plan, LIST_ACTUATOR_COMPARTMENTS, "actuator_compartments", error));
+    ABOT_TRY(check_indices(plan, LIST_ACTUATOR_CHANNELS, "actuator_channels", error));
+    return check_indices(plan, LIST_PORT_COMPARTMENTS, "port_compartments", error);
+}
+
+/*
+ * No eigenvalue of a graph's Laplacian exceeds the greatest sum of the degrees at an edge's ends.
+ * Beyond a port the degree is unknown, so the module with the greater degree answers for both.
+ */
+static float largest_eigenvalue(const abot_ahhs_options *o, float *degrees) {
+    const uint32_t *edges_end = o->edges + 2 * (size_t)o->edge_count;
+    for (const uint32_t *end = o->edges; end < edges_end; end++)
+        degrees[*end]++;
+    for (uint32_t port = 0; port < o->port_count; port++)
+        degrees[o->port_compartments[port]]++;
+    float bound = 0;
+    for (const uint32_t *edge = o->edges; edge < edges_end; edge += 2)
+        bound = fmaxf(bound, degrees[edge[0]] + degrees[edge[1]]);
+    for (uint32_t port = 0; port < o->port_count; port++)
+        bound = fmaxf(bound, 2 * degrees[o->port_compartments[port]]);
+    return bound;
+}
+
+abot_status abot_ahhs_check_diffusion(abot_ahhs *ahhs, abot_error *error) {
+    const abot_ahhs_options *o = &ahhs->options;
+    float eigenvalue = largest_eigenvalue(o, ahhs->changes);
+    for (uint32_t h = 0; eigenvalue > 0 && h < o->hormone_count; h++) {
+        float most = (2 - o->hormones[h].decay) / eigenvalue;
+        if (o->hormones[h].diffusion > most)
+            return abot_at_index(
+                abot_fail_expected(error, ABOT_ERROR_ARGUMENT, "hormones",
+                                   "could diverge: its diffusion is above the limit for this body",
+                                   o->hormones[h].diffusion, most),
+                h, error);
+    }
+    return ABOT_OK;
+}
