@@ -88,9 +88,11 @@ static void write_bands(FILE *file, double values[SWEEP_RUNS]) {
     fputc('\n', file);
 }
 
-/* The left motor's share of the drive: 0.5 is straight ahead, and above 1 the right reverses. */
+/* left / (left + right) while both go forward: 0.5 is straight on. It is 1 if the right reverses.
+ */
 static double left_share(const moment *now) {
-    return now->motors[LEFT] / (now->motors[LEFT] + now->motors[RIGHT]);
+    double left = now->motors[LEFT], right = now->motors[RIGHT];
+    return 0.5 + 0.5 * (left - right) / (fabs(left) + fabs(right));
 }
 
 static void sweep(const experiment *e, const model *m, bool of_decay, FILE *file) {

@@ -1,1 +1,1 @@
-c_tests += []
+c_tests += ['ahhs/evolution', 'ahhs/genomes', 'ahhs/input', 'ahhs/snapshots', 'ahhs/step']

@@ -69,9 +69,7 @@ def _sweep(model: str, rate: str, signal: str, bands: Any, axes: Axes) -> None:
         low, high = (bands[column] for column in columns.split())
         axes.fill_between(bands["step"], low, high, color=shade, linewidth=0, label=label)
     axes.plot(bands["step"], bands["p50"], color="black", linewidth=1, label="median")
-    if signal == "left_share":
-        axes.set_ylim(max(axes.get_ylim()[0], -1), min(axes.get_ylim()[1], 2))
-    label = "left / (left + right)" if signal == "left_share" else signal.replace("_", " ")
+    label = "left motor's share" if signal == "left_share" else signal.replace("_", " ")
     axes.set(title=f"{model}: sweep of {rate}", xlabel="step", ylabel=label)
     axes.legend(fontsize="x-small")
 
