@@ -90,23 +90,30 @@ static void write_sweep(const experiment *e) {
     close_results(file);
 }
 
-static void report_sweep(const experiment *e, FILE *summary) {
-    const condition *best = e->sweep, *jump = e->sweep;
-    double steepest = -1;
+/* The middle of the sweep's step over which a metric rises most. */
+static double steepest_rise(const experiment *e, size_t which) {
+    double steepest = -HUGE_VAL, target = 0;
     for (const condition *c = e->sweep + 1; c < e->sweep + e->sweep_count; c++) {
-        if (result(e, c, GEOMETRIC) > result(e, best, GEOMETRIC))
-            best = c;
-        double rise = result(e, c, DEATH_GROOMING) - result(e, c - 1, DEATH_GROOMING);
+        double rise = result(e, c, which) - result(e, c - 1, which);
         if (rise > steepest) {
             steepest = rise;
-            jump = c - 1;
+            target = (double)c->target - (double)e->sweep_step / 2;
         }
     }
-    printf("Sweep: deaths while grooming rise most from %" PRIu64 " to %" PRIu64
-           ", and geometric well-being is best at %" PRIu64 ".\n",
-           jump->target, jump->target + e->sweep_step, best->target);
-    write_summary(summary, "sweep", "jump_target",
-                  (double)jump->target + (double)e->sweep_step / 2);
+    return target;
+}
+
+static void report_sweep(const experiment *e, FILE *summary) {
+    const condition *best = e->sweep;
+    for (const condition *c = e->sweep; c < e->sweep + e->sweep_count; c++)
+        if (result(e, c, GEOMETRIC) > result(e, best, GEOMETRIC))
+            best = c;
+    double jump = steepest_rise(e, DEATH_RATE), grooming_jump = steepest_rise(e, DEATH_GROOMING);
+    printf("Sweep: deaths rise fastest at %g, and deaths while grooming at %g.\n"
+           "Geometric well-being is highest at %" PRIu64 ".\n",
+           jump, grooming_jump, best->target);
+    write_summary(summary, "sweep", "jump_target", jump);
+    write_summary(summary, "sweep", "grooming_jump_target", grooming_jump);
     write_summary(summary, "sweep", "best_target", (double)best->target);
 }
 

@@ -1,1 +1,8 @@
-c_tests += []
+c_tests += ['motivation/choice', 'motivation/design', 'motivation/record', 'motivation/resume']
+
+if get_option('examples')
+  test('motivation/touch', executable('motivation_touch', 'touch.c', grooming_body,
+    link_with: support,
+    dependencies: [cmocka, example_common],
+  ))
+endif
