@@ -16,10 +16,12 @@ typedef struct motivation_variable {
 } motivation_variable;
 
 typedef struct motivation_motive {
-    double gain; /* the weight, negated for an excess */
+    double gain;        /* the weight, negated for an excess */
+    uint64_t actuators; /* of all its behaviours */
     float max_cue;
     uint16_t variable;
     uint16_t first, end; /* its behaviours, in `turns` */
+    bool has_free_turn;  /* one of them needs no actuator */
 } motivation_motive;
 
 /* A behaviour, in the order in which motives try them. */

@@ -88,13 +88,6 @@ abot_status abot_motivation_explain(const abot_motivation *motivation, uint32_t 
                             error);
 }
 
-static uint64_t actuators_of(const abot_motivation *m, const motivation_motive *motive) {
-    uint64_t actuators = 0;
-    for (uint32_t i = motive->first; i < motive->end; i++)
-        actuators |= m->turns[i].actuators;
-    return actuators;
-}
-
 static abot_motivation_risk assess(const abot_motivation *m, uint32_t rival_number,
                                    uint32_t victim_number) {
     const motivation_motive *rival = &m->motives[rival_number];
@@ -104,7 +97,7 @@ static abot_motivation_risk assess(const abot_motivation *m, uint32_t rival_numb
     double limit = victim->gain > 0 ? vital->dies_below : vital->dies_above;
     bool shares_variable = own == vital;
     bool is_ally = shares_variable && (rival->gain > 0) == (victim->gain > 0);
-    if (isinf(limit) || is_ally || !(actuators_of(m, rival) & actuators_of(m, victim)))
+    if (isinf(limit) || is_ally || !(rival->actuators & victim->actuators))
         return (abot_motivation_risk){0};
 
     /* Opposed motives share a target, so the victim is silent once that is past its limit. */

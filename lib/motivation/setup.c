@@ -74,7 +74,9 @@ static void read_motives(abot_motivation *m, const abot_motivation_design *d) {
                 if (b->kind != kind || strcmp(b->motive, given->name) != 0)
                     continue;
                 m->turns[turns] = (motivation_turn){.behaviour = j, .motive = i};
-                read_lists(m, &names, b, &m->turns[turns++], &preconditions);
+                read_lists(m, &names, b, &m->turns[turns], &preconditions);
+                m->motives[i].actuators |= m->turns[turns].actuators;
+                m->motives[i].has_free_turn |= !m->turns[turns++].actuators;
             }
         m->motives[i].end = turns;
     }

@@ -1,37 +1,48 @@
 /* One tick, and what the caller may change between ticks. */
 #include "motivation/motivation.h"
 
-static inline bool outranks(const double *intensities, uint16_t a, uint16_t b) {
-    return intensities[a] > intensities[b] || (intensities[a] == intensities[b] && a < b);
-}
-
 /* Mends the last tick's ranking, which takes one pass when little has changed. */
 static inline void rank(abot_motivation *m) {
     const double *intensities = m->intensities;
     uint16_t *ranking = m->ranking;
-    for (uint32_t i = 1; i < m->motive_count; i++) {
+    for (size_t i = 1, count = m->motive_count; i < count; i++) {
         uint16_t motive = ranking[i];
-        uint32_t place = i;
-        for (; place && outranks(intensities, motive, ranking[place - 1]); place--)
+        double intensity = intensities[motive];
+        size_t place = i;
+        for (; place && intensity > intensities[ranking[place - 1]]; place--)
+            ranking[place] = ranking[place - 1];
+        /* The earlier motive wins a tie. */
+        for (; place && intensity == intensities[ranking[place - 1]] && motive < ranking[place - 1];
+             place--)
             ranking[place] = ranking[place - 1];
         ranking[place] = motive;
     }
 }
 
-void abot_motivation_choose(abot_motivation *m, double seconds) {
-    rank(m);
-    memset(m->running, 0, m->behaviour_count);
+void abot_motivation_choose(abot_motivation *motivation, double seconds) {
+    rank(motivation);
+    const abot_motivation m = *motivation; /* a copy, which stores to `running` cannot alias */
+    memset(m.running, 0, m.behaviour_count);
     uint64_t taken = 0;
-    for (uint32_t i = 0; i < m->motive_count && m->intensities[m->ranking[i]] > 0; i++) {
-        const motivation_motive *motive = &m->motives[m->ranking[i]];
-        const motivation_turn *end = m->turns + motive->end;
-        for (const motivation_turn *turn = m->turns + motive->first; turn < end; turn++)
-            if (!(turn->actuators & taken) && motivation_unmet(m, turn) < 0) {
+    for (size_t i = 0; i < m.motive_count && m.intensities[m.ranking[i]] > 0; i++) {
+        const motivation_motive *motive = &m.motives[m.ranking[i]];
+        const motivation_turn *end = m.turns + motive->end;
+        if (!(motive->actuators & ~taken) && !motive->has_free_turn)
+            continue;
+        for (const motivation_turn *turn = m.turns + motive->first; turn < end; turn++)
+            if (!(turn->actuators & taken) && motivation_unmet(&m, turn) < 0) {
                 taken |= turn->actuators;
-                m->running[turn->behaviour] = 1;
-                m->time_running[turn->behaviour] += seconds;
+                m.running[turn->behaviour] = 1;
+                m.time_running[turn->behaviour] += seconds;
             }
     }
+}
+
+/* Square roots are far quicker than pow, so they do as much as they can. */
+static inline double root(double value, uint32_t degree) {
+    for (; degree % 2 == 0; degree /= 2)
+        value = sqrt(value);
+    return degree == 1 ? value : pow(value, 1.0 / degree);
 }
 
 static inline double level_of(const motivation_variable *v, double value) {
@@ -42,7 +53,7 @@ static inline double level_of(const motivation_variable *v, double value) {
 }
 
 static inline void record_levels(abot_motivation *m, double seconds) {
-    double sum = 0, squares = 0, product = 1, logarithm = 0, highest = -1, lowest = 2;
+    double sum = 0, squares = 0, product = 1, geometric = 1, highest = -1, lowest = 2;
     uint32_t best = 0, worst = 0;
     /* Measuring from one of the levels keeps a small variance from being lost to rounding. */
     const double origin = level_of(m->variables, m->values[0]);
@@ -54,9 +65,9 @@ static inline void record_levels(abot_motivation *m, double seconds) {
         highest = level > highest ? level : highest;
         worst = level < lowest ? i : worst;
         lowest = level < lowest ? level : lowest;
-        /* One logarithm serves many levels, so long as their product cannot underflow. */
+        /* One root serves many levels, so long as their product cannot underflow. */
         if (product * level < 1e-200 && lowest > 0) {
-            logarithm += log(product);
+            geometric *= root(product, m->variable_count);
             product = 1;
         }
         product *= level;
@@ -67,7 +78,7 @@ static inline void record_levels(abot_motivation *m, double seconds) {
     m->record[TOTAL_ARITHMETIC] += seconds * (origin + mean);
     m->record[TOTAL_VARIANCE] += variance > 0 ? seconds * variance : 0;
     if (lowest > 0)
-        m->record[TOTAL_GEOMETRIC] += seconds * exp((logarithm + log(product)) * share);
+        m->record[TOTAL_GEOMETRIC] += seconds * geometric * root(product, m->variable_count);
     m->time_best[best] += seconds;
     m->time_worst[worst] += seconds;
     for (uint32_t i = 0; i < m->threshold_count; i++)
@@ -124,11 +135,11 @@ abot_status abot_motivation_step(abot_motivation *motivation, double seconds, co
     if (condition_count)
         memcpy(m->conditions, conditions, condition_count);
     m->has_chosen = true;
+    record_levels(m, seconds); /* first, so that its slow arithmetic overlaps the choice */
     abot_motivation_choose(m, seconds);
 
     int32_t winner = motivation_winner(m);
     *(winner < 0 ? &m->record[TOTAL_IDLE] : &m->time_winning[winner]) += seconds;
-    record_levels(m, seconds);
     for (uint32_t i = 0; i < m->variable_count; i++)
         move(m, i, m->values[i] + m->variables[i].drift * seconds);
     memcpy(running, m->running, behaviour_count);
