@@ -107,7 +107,7 @@ def test_bad_input_is_refused_and_changes_nothing():
     for cues, conditions, words in [
         ({"fed": 1}, (), "no motive named 'fed'"),
         ({}, "fod", "no condition named 'fod'"),
-        ({"cool": 1e99}, (), "max_cue"),
+        ({"cool": 1e99}, (), "cue of 'cool' must be from 0 to 1"),
     ]:
         with pytest.raises(ab.ArgumentError, match=words):
             robot.step(1, cues, conditions)

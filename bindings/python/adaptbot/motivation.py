@@ -307,8 +307,11 @@ class Motivation(Saved):
         """
         sizes = np.zeros(len(self._motives.names), np.float32)
         for name, cue in (cues or {}).items():
-            with np.errstate(over="ignore"):
-                sizes[self._motives.number(name)] = real(f"the cue of {name!r}", cue)
+            number, size = self._motives.number(name), real(f"the cue of {name!r}", cue)
+            most = self._design.motives[number].max_cue
+            if not 0 <= size <= most:  # C would refuse it too, but by number
+                raise ArgumentError(f"the cue of {name!r} must be from 0 to {most} (got {size})")
+            sizes[number] = size
         if not isinstance(conditions, Mapping):
             conditions = dict.fromkeys(_names(conditions), True)
         flags = np.zeros(len(self._conditions.names), np.uint8)
