@@ -1,6 +1,24 @@
 /* One tick, and what the caller may change between ticks. */
 #include "motivation/motivation.h"
 
+enum {
+    FEW_MOTIVES = 6
+};
+
+/* A motive's place is the number that beat it. This has no branch for the processor to miss. */
+static inline void rank_few(abot_motivation *m) {
+    uint8_t places[FEW_MOTIVES] = {0};
+    for (uint32_t i = 0; i < m->motive_count; i++) {
+        uint32_t place = places[i];
+        for (uint32_t later = i + 1; later < m->motive_count; later++) {
+            bool loses = m->intensities[later] > m->intensities[i];
+            place += loses;
+            places[later] += !loses;
+        }
+        m->ranking[place] = (uint16_t)i;
+    }
+}
+
 /* Mends the last tick's ranking, which takes one pass when little has changed. */
 static inline void rank(abot_motivation *m) {
     const double *intensities = m->intensities;
@@ -20,7 +38,10 @@ static inline void rank(abot_motivation *m) {
 }
 
 void abot_motivation_choose(abot_motivation *motivation, double seconds) {
-    rank(motivation);
+    if (motivation->motive_count <= FEW_MOTIVES)
+        rank_few(motivation);
+    else
+        rank(motivation);
     const abot_motivation m = *motivation; /* a copy, which stores to `running` cannot alias */
     memset(m.running, 0, m.behaviour_count);
     uint64_t taken = 0;

@@ -65,7 +65,7 @@ typedef struct random_robot {
     char names[BEHAVIOURS][12], preconditions[BEHAVIOURS][32], actuators[BEHAVIOURS][32];
 } random_robot;
 
-static abot_motivation *draw_robot(random_robot *r, abot_random *random) {
+static abot_motivation *draw_robot(random_robot *r, uint32_t motives, abot_random *random) {
     const char *names[BEHAVIOURS];
     for (uint32_t i = 0; i < BEHAVIOURS; i++) {
         snprintf(r->names[i], sizeof *r->names, "%u", i);
@@ -77,7 +77,7 @@ static abot_motivation *draw_robot(random_robot *r, abot_random *random) {
     for (uint32_t i = 0; i < BEHAVIOURS; i++) {
         uint32_t on = abot_random_below(random, FLAGS), off = (on + 1 + i % 3) % FLAGS;
         uint32_t a = 7 * abot_random_below(random, 10), b = 7 * abot_random_below(random, 10);
-        r->owners[i] = abot_random_below(random, MOTIVES);
+        r->owners[i] = abot_random_below(random, motives);
         r->required[i] = on;
         r->banned[i] = off;
         r->uses[i] = i % 10 ? 1ull << a | 1ull << b : 0;
@@ -95,7 +95,7 @@ static abot_motivation *draw_robot(random_robot *r, abot_random *random) {
     small.variables[ENERGY].drift = 0;
     abot_motivation_design *d = &small.design;
     d->motives = r->motives;
-    d->motive_count = MOTIVES;
+    d->motive_count = motives;
     d->behaviours = r->behaviours;
     d->behaviour_count = BEHAVIOURS;
     d->conditions = d->actuators = names;
@@ -138,8 +138,8 @@ TEST(random_designs_follow_the_rules) {
     static random_robot r;
     abot_random random;
     abot_random_init(&random, 7, 0);
-    for (int trial = 0; trial < 30; trial++) {
-        abot_motivation *m = draw_robot(&r, &random);
+    for (uint32_t motives = 1; motives <= MOTIVES; motives++) {
+        abot_motivation *m = draw_robot(&r, motives, &random);
         float cues[MOTIVES] = {0};
         for (uint32_t tick = 0; tick < 30; tick++) {
             uint8_t flags[FLAGS], running[BEHAVIOURS];
@@ -148,7 +148,7 @@ TEST(random_designs_follow_the_rules) {
                     cues[i] = (float)abot_random_below(&random, 10);
             for (size_t i = 0; i < FLAGS; i++)
                 flags[i] = (uint8_t)abot_random_below(&random, 2);
-            assert_ok(abot_motivation_step(m, 1, cues, MOTIVES, flags, FLAGS, running, BEHAVIOURS,
+            assert_ok(abot_motivation_step(m, 1, cues, motives, flags, FLAGS, running, BEHAVIOURS,
                                            &error));
             for (uint32_t i = 0; i < BEHAVIOURS; i++)
                 check_behaviour(&r, m, cues, flags, running, i);
