@@ -18,7 +18,7 @@
      .target = FULL,                                                                               \
      .initial = (start),                                                                           \
      .drift = (rate),                                                                              \
-     .fatal = ABOT_FATAL_##death}
+     .fatal = ABOT_MOTIVATION_FATAL_##death}
 #define MOTIVE(label, need)                                                                        \
     {.struct_size = sizeof(abot_motivation_motive),                                                \
      .name = (label),                                                                              \
@@ -26,7 +26,8 @@
      .weight = 1,                                                                                  \
      .alpha = 0.05,                                                                                \
      .max_cue = 100}
-#define BEHAVIOUR(type, ...) {sizeof(abot_motivation_behaviour), ABOT_BEHAVIOUR_##type, __VA_ARGS__}
+#define BEHAVIOUR(type, ...)                                                                       \
+    {sizeof(abot_motivation_behaviour), ABOT_MOTIVATION_##type, __VA_ARGS__}
 
 static const abot_motivation_variable variables[] = {
     [ENERGY] = VARIABLE("energy", 500, -ENERGY_DECAY, BELOW),

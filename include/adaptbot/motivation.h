@@ -35,17 +35,17 @@ typedef struct abot_motivation abot_motivation;
  * @{ */
 
 /** Which of a variable's limits kill the robot. */
-typedef enum abot_fatal {
-    ABOT_FATAL_NEVER = 0, /**< Neither. */
-    ABOT_FATAL_BELOW = 1, /**< It dies at or below `lower_limit`. */
-    ABOT_FATAL_ABOVE = 2, /**< It dies at or above `upper_limit`. */
-    ABOT_FATAL_BOTH = 3   /**< Both. */
-} abot_fatal;
+typedef enum abot_motivation_fatal {
+    ABOT_MOTIVATION_FATAL_NEVER = 0, /**< Neither. */
+    ABOT_MOTIVATION_FATAL_BELOW = 1, /**< It dies at or below `lower_limit`. */
+    ABOT_MOTIVATION_FATAL_ABOVE = 2, /**< It dies at or above `upper_limit`. */
+    ABOT_MOTIVATION_FATAL_BOTH = 3   /**< Both. */
+} abot_motivation_fatal;
 
 /** Something to keep in good shape, such as a battery's charge. */
 typedef struct abot_motivation_variable {
     uint32_t struct_size; /**< `sizeof(abot_motivation_variable)`. */
-    int32_t fatal;        /**< An ::abot_fatal. */
+    int32_t fatal;        /**< An ::abot_motivation_fatal. */
     double low;           /**< The least value. Changes stop there. */
     double high;          /**< The greatest value; above `low`. */
     double initial;       /**< The value at birth: in the range, and not fatal. */
@@ -59,15 +59,15 @@ typedef struct abot_motivation_variable {
 } abot_motivation_variable;
 
 /** The error that a motive corrects. */
-typedef enum abot_need {
-    ABOT_NEED_DEFICIT = 0, /**< The target less the value, as with charge. */
-    ABOT_NEED_EXCESS = 1   /**< The value less the target, as with heat. */
-} abot_need;
+typedef enum abot_motivation_need {
+    ABOT_MOTIVATION_NEED_DEFICIT = 0, /**< The target less the value, as with charge. */
+    ABOT_MOTIVATION_NEED_EXCESS = 1   /**< The value less the target, as with heat. */
+} abot_motivation_need;
 
 /** An urge of intensity `weight` × error × (1 + `alpha` × cue), which is active above 0. */
 typedef struct abot_motivation_motive {
     uint32_t struct_size; /**< `sizeof(abot_motivation_motive)`. */
-    int32_t need;         /**< An ::abot_need. */
+    int32_t need;         /**< An ::abot_motivation_need. */
     double weight;        /**< Positive. 1, unless the variables' units need evening out. */
     double alpha;         /**< Not negative. More makes it keener on what is at hand. */
     double max_cue;       /**< The greatest cue that it will be given; not negative. */
@@ -76,15 +76,15 @@ typedef struct abot_motivation_motive {
 } abot_motivation_motive;
 
 /** What a behaviour is for. A motive tries its consummatory behaviours first. */
-typedef enum abot_behaviour_kind {
-    ABOT_BEHAVIOUR_CONSUMMATORY = 0, /**< It meets the need, as eating does. */
-    ABOT_BEHAVIOUR_APPETITIVE = 1    /**< It seeks the means, as searching does. */
-} abot_behaviour_kind;
+typedef enum abot_motivation_behaviour_kind {
+    ABOT_MOTIVATION_CONSUMMATORY = 0, /**< It meets the need, as eating does. */
+    ABOT_MOTIVATION_APPETITIVE = 1    /**< It seeks the means, as searching does. */
+} abot_motivation_behaviour_kind;
 
 /** Something that the caller can run. Its lists are names between commas; NULL is an empty one. */
 typedef struct abot_motivation_behaviour {
     uint32_t struct_size;      /**< `sizeof(abot_motivation_behaviour)`. */
-    int32_t kind;              /**< An ::abot_behaviour_kind. */
+    int32_t kind;              /**< An ::abot_motivation_behaviour_kind. */
     const char *name;          /**< Its name. */
     const char *motive;        /**< The name of the motive that it serves. */
     const char *preconditions; /**< Conditions that must hold, or after `!` must not. */
@@ -230,18 +230,18 @@ typedef struct abot_motivation_stats {
 } abot_motivation_stats;
 
 /** Why a behaviour ran or did not. Where several hold, the first is given. */
-typedef enum abot_reason {
-    ABOT_REASON_RAN = 0,          /**< Nothing stood in its way. */
-    ABOT_REASON_NO_CHOICE = 1,    /**< There has been no step, or the last found the robot dead. */
-    ABOT_REASON_INACTIVE = 2,     /**< Its motive was not active. */
-    ABOT_REASON_PRECONDITION = 3, /**< `condition` was not as it requires. */
-    ABOT_REASON_BUSY = 4          /**< `holder` had taken `actuator`. */
-} abot_reason;
+typedef enum abot_motivation_reason {
+    ABOT_MOTIVATION_REASON_RAN = 0,          /**< Nothing stood in its way. */
+    ABOT_MOTIVATION_REASON_NO_CHOICE = 1,    /**< No step yet, or the last found the robot dead. */
+    ABOT_MOTIVATION_REASON_INACTIVE = 2,     /**< Its motive was not active. */
+    ABOT_MOTIVATION_REASON_PRECONDITION = 3, /**< `condition` was not as it requires. */
+    ABOT_MOTIVATION_REASON_BUSY = 4          /**< `holder` had taken `actuator`. */
+} abot_motivation_reason;
 
 /** What became of a behaviour at the last step. Fields that do not apply are -1. */
 typedef struct abot_motivation_explanation {
     uint32_t struct_size; /**< `sizeof(abot_motivation_explanation)`. */
-    int32_t reason;       /**< An ::abot_reason. */
+    int32_t reason;       /**< An ::abot_motivation_reason. */
     int32_t motive;       /**< The motive that it serves. */
     int32_t rank;         /**< That motive's place among the active ones; 0 is the winner. */
     int32_t condition;    /**< The first of its preconditions that failed. */

@@ -73,7 +73,8 @@ motivation_variable abot_motivation_get_variable(const abot_motivation_design *d
                                                  size_t index) {
     const abot_motivation_variable *v =
         motivation_part(design->variables, design->variable_stride, index);
-    bool below = v->fatal & ABOT_FATAL_BELOW, above = v->fatal & ABOT_FATAL_ABOVE;
+    bool below = v->fatal & ABOT_MOTIVATION_FATAL_BELOW,
+         above = v->fatal & ABOT_MOTIVATION_FATAL_ABOVE;
     return (motivation_variable){.low = v->low,
                                  .high = v->high,
                                  .initial = v->initial,
@@ -90,16 +91,16 @@ static abot_status check_variable(motivation_plan *plan, size_t index, abot_erro
     const abot_motivation_variable *given =
         motivation_part(d->variables, d->variable_stride, index);
     ABOT_TRY(abot_check_padding("variables", given->pointer_padding, error));
-    ABOT_TRY(abot_check_choice("fatal of variables", given->fatal, ABOT_FATAL_NEVER,
-                               ABOT_FATAL_BOTH, error));
+    ABOT_TRY(abot_check_choice("fatal of variables", given->fatal, ABOT_MOTIVATION_FATAL_NEVER,
+                               ABOT_MOTIVATION_FATAL_BOTH, error));
     ABOT_TRY(motivation_check_number("low of variables", given->low, error));
     ABOT_TRY(motivation_check_number("high of variables", given->high, error));
     ABOT_TRY(motivation_check_number("target of variables", given->target, error));
     ABOT_TRY(motivation_check_number("drift of variables", given->drift, error));
     if (given->low >= given->high)
         return refuse("variables", "has an empty range", error);
-    if ((given->lower_limit != 0 && !(given->fatal & ABOT_FATAL_BELOW)) ||
-        (given->upper_limit != 0 && !(given->fatal & ABOT_FATAL_ABOVE)))
+    if ((given->lower_limit != 0 && !(given->fatal & ABOT_MOTIVATION_FATAL_BELOW)) ||
+        (given->upper_limit != 0 && !(given->fatal & ABOT_MOTIVATION_FATAL_ABOVE)))
         return refuse("variables", "has a limit that `fatal` does not name", error);
 
     motivation_variable v = abot_motivation_get_variable(d, index);
@@ -119,8 +120,8 @@ static abot_status check_variable(motivation_plan *plan, size_t index, abot_erro
 
 static abot_status check_motive(motivation_plan *plan, const abot_motivation_motive *motive,
                                 abot_error *error) {
-    ABOT_TRY(abot_check_choice("need of motives", motive->need, ABOT_NEED_DEFICIT, ABOT_NEED_EXCESS,
-                               error));
+    ABOT_TRY(abot_check_choice("need of motives", motive->need, ABOT_MOTIVATION_NEED_DEFICIT,
+                               ABOT_MOTIVATION_NEED_EXCESS, error));
     ABOT_TRY(motivation_check_number("weight of motives", motive->weight, error));
     ABOT_TRY(abot_check_positive("weight of motives", motive->weight, error));
     ABOT_TRY(motivation_check_size("alpha of motives", motive->alpha, error));
@@ -165,8 +166,8 @@ static abot_status check_behaviour(motivation_plan *plan, const motivation_direc
     const abot_motivation_behaviour *b =
         motivation_part(plan->design.behaviours, plan->design.behaviour_stride, index);
     ABOT_TRY(abot_motivation_blame(abot_check_choice("kind of behaviours", b->kind,
-                                                     ABOT_BEHAVIOUR_CONSUMMATORY,
-                                                     ABOT_BEHAVIOUR_APPETITIVE, error),
+                                                     ABOT_MOTIVATION_CONSUMMATORY,
+                                                     ABOT_MOTIVATION_APPETITIVE, error),
                                    index, abot_motivation_word_of(b->name), error));
     mix(plan, (uint64_t)b->kind);
     ABOT_TRY(check_reference(plan, &names->behaviours, index, &names->motives,

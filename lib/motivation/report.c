@@ -57,21 +57,21 @@ static void find_holder(const abot_motivation *m, uint64_t actuators,
     }
 }
 
-static abot_reason find_reason(const abot_motivation *m, const motivation_turn *turn,
-                               abot_motivation_explanation *why) {
+static abot_motivation_reason find_reason(const abot_motivation *m, const motivation_turn *turn,
+                                          abot_motivation_explanation *why) {
     if (!m->has_chosen)
-        return ABOT_REASON_NO_CHOICE;
+        return ABOT_MOTIVATION_REASON_NO_CHOICE;
     if (m->intensities[turn->motive] == 0)
-        return ABOT_REASON_INACTIVE;
+        return ABOT_MOTIVATION_REASON_INACTIVE;
     for (why->rank = 0; m->ranking[why->rank] != turn->motive;)
         why->rank++;
     if (m->running[turn->behaviour])
-        return ABOT_REASON_RAN;
+        return ABOT_MOTIVATION_REASON_RAN;
     why->condition = motivation_unmet(m, turn);
     if (why->condition >= 0)
-        return ABOT_REASON_PRECONDITION;
+        return ABOT_MOTIVATION_REASON_PRECONDITION;
     find_holder(m, turn->actuators, why);
-    return ABOT_REASON_BUSY;
+    return ABOT_MOTIVATION_REASON_BUSY;
 }
 
 abot_status abot_motivation_explain(const abot_motivation *motivation, uint32_t behaviour,

@@ -60,14 +60,15 @@ static void read_motives(abot_motivation *m, const abot_motivation_design *d) {
         const abot_motivation_motive *given = motivation_part(d->motives, d->motive_stride, i);
         int32_t variable =
             abot_motivation_find(&names.variables, abot_motivation_word_of(given->variable));
-        m->motives[i] = (motivation_motive){.gain = given->need == ABOT_NEED_EXCESS ? -given->weight
-                                                                                    : given->weight,
-                                            .max_cue = (float)given->max_cue,
-                                            .variable = (uint16_t)variable,
-                                            .first = turns};
+        m->motives[i] = (motivation_motive){
+            .gain = given->need == ABOT_MOTIVATION_NEED_EXCESS ? -given->weight : given->weight,
+            .max_cue = (float)given->max_cue,
+            .variable = (uint16_t)variable,
+            .first = turns};
         m->alphas[i] = given->alpha;
         m->ranking[i] = i;
-        for (int32_t kind = ABOT_BEHAVIOUR_CONSUMMATORY; kind <= ABOT_BEHAVIOUR_APPETITIVE; kind++)
+        for (int32_t kind = ABOT_MOTIVATION_CONSUMMATORY; kind <= ABOT_MOTIVATION_APPETITIVE;
+             kind++)
             for (uint16_t j = 0; j < (uint16_t)d->behaviour_count; j++) {
                 const abot_motivation_behaviour *b =
                     motivation_part(d->behaviours, d->behaviour_stride, j);

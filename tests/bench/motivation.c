@@ -82,9 +82,10 @@ static abot_motivation *create(void) {
         names[i] = texts[i];
     }
     for (int i = 0; i < work.needs; i++) {
-        variables[i] = (abot_motivation_variable){
-            sizeof *variables, ABOT_FATAL_BELOW, .high = 1000,      .initial = initial(i),
-            .ideal = 1000,     .target = 1000,   .drift = drift(i), .name = names[i]};
+        variables[i] = (abot_motivation_variable){sizeof *variables, ABOT_MOTIVATION_FATAL_BELOW,
+                                                  .high = 1000,      .initial = initial(i),
+                                                  .ideal = 1000,     .target = 1000,
+                                                  .drift = drift(i), .name = names[i]};
         motives[i] =
             (abot_motivation_motive){sizeof *motives, .weight = 1,      .alpha = 0.05,
                                      .max_cue = 100,  .name = names[i], .variable = names[i]};

@@ -21,13 +21,13 @@ TEST(intensities_span_the_papers_ranges) {
 
 TEST(a_lower_motive_uses_what_is_left_free) {
     abot_motivation *m = usual_robot();
-    assert_int_equal(why(m, EAT).reason, ABOT_REASON_NO_CHOICE);
+    assert_int_equal(why(m, EAT).reason, ABOT_MOTIVATION_REASON_NO_CHOICE);
     assert_int_equal(step(m, true, false), 1 << EAT | 1 << ROAM);
     assert_int_equal(why(m, ROAM).rank, 1);
-    assert_int_equal(why(m, PANT).reason, ABOT_REASON_INACTIVE);
+    assert_int_equal(why(m, PANT).reason, ABOT_MOTIVATION_REASON_INACTIVE);
     assert_int_equal(why(m, RUB).condition, POST);
     assert_int_equal(step(m, false, true), 1 << RUB);
-    assert_int_equal(why(m, SEARCH).reason, ABOT_REASON_BUSY);
+    assert_int_equal(why(m, SEARCH).reason, ABOT_MOTIVATION_REASON_BUSY);
     assert_int_equal(why(m, SEARCH).holder, RUB);
     assert_int_equal(why(m, SEARCH).actuator, WHEELS);
     abot_motivation_destroy(m);
@@ -113,21 +113,21 @@ static double priority(const random_robot *r, const float *cues, uint32_t i) {
  */
 static void check_behaviour(const random_robot *r, const abot_motivation *m, const float *cues,
                             const uint8_t *flags, const uint8_t *running, uint32_t i) {
-    abot_reason expected = ABOT_REASON_RAN;
+    abot_motivation_reason expected = ABOT_MOTIVATION_REASON_RAN;
     for (uint32_t j = 0; j < BEHAVIOURS; j++)
         if (running[j] && r->uses[i] & r->uses[j] && priority(r, cues, j) > priority(r, cues, i))
-            expected = ABOT_REASON_BUSY;
+            expected = ABOT_MOTIVATION_REASON_BUSY;
     if (!flags[r->required[i]] || flags[r->banned[i]])
-        expected = ABOT_REASON_PRECONDITION;
-    if (r->motives[r->owners[i]].need == ABOT_NEED_EXCESS)
-        expected = ABOT_REASON_INACTIVE;
+        expected = ABOT_MOTIVATION_REASON_PRECONDITION;
+    if (r->motives[r->owners[i]].need == ABOT_MOTIVATION_NEED_EXCESS)
+        expected = ABOT_MOTIVATION_REASON_INACTIVE;
     abot_motivation_explanation given = why(m, i);
     assert_int_equal(given.reason, expected);
     assert_int_equal(given.motive, r->owners[i]);
-    assert_int_equal(running[i], expected == ABOT_REASON_RAN);
-    if (expected == ABOT_REASON_PRECONDITION)
+    assert_int_equal(running[i], expected == ABOT_MOTIVATION_REASON_RAN);
+    if (expected == ABOT_MOTIVATION_REASON_PRECONDITION)
         assert_int_equal(given.condition, flags[r->required[i]] ? r->banned[i] : r->required[i]);
-    if (expected == ABOT_REASON_BUSY) {
+    if (expected == ABOT_MOTIVATION_REASON_BUSY) {
         uint32_t holder = (uint32_t)given.holder;
         assert_true(running[holder] && priority(r, cues, holder) > priority(r, cues, i));
         assert_true((r->uses[i] & r->uses[holder]) >> given.actuator & 1);

@@ -27,7 +27,7 @@ TEST(a_starving_robot_has_the_record_of_its_closed_form) {
     assert_same(stats.time_winning[FEED], 50);
     assert_same(stats.time_running[SEARCH], 50);
     assert_same(stats.time_running[ROAM], 0);
-    assert_int_equal(why(m, SEARCH).reason, ABOT_REASON_NO_CHOICE);
+    assert_int_equal(why(m, SEARCH).reason, ABOT_MOTIVATION_REASON_NO_CHOICE);
     abot_motivation_destroy(m);
 }
 

@@ -117,7 +117,7 @@ TEST(the_first_format_still_opens) {
     assert_memory_equal(state_of(m).alphas, state_of(old).alphas, sizeof(double[3]));
     assert_memory_equal(stats_of(m).time_running, stats_of(old).time_running, sizeof(double[5]));
     assert_near(stats_of(m).geometric_wellbeing, stats_of(old).geometric_wellbeing, 1e-14);
-    assert_int_equal(why(old, EAT).reason, ABOT_REASON_RAN);
+    assert_int_equal(why(old, EAT).reason, ABOT_MOTIVATION_REASON_RAN);
     abot_motivation_destroy(m);
     abot_motivation_destroy(old);
 }

@@ -58,8 +58,8 @@ class Variable:
             initial=self.ideal if self.initial is None else self.initial,
             target=self.ideal if self.target is None else self.target,
             drift=self.drift,
-            fatal=(self.lower_limit is not None) * c.abot_fatal.BELOW
-            + (self.upper_limit is not None) * c.abot_fatal.ABOVE,
+            fatal=(self.lower_limit is not None) * c.abot_motivation_fatal.BELOW
+            + (self.upper_limit is not None) * c.abot_motivation_fatal.ABOVE,
             lower_limit=self.lower_limit or 0,
             upper_limit=self.upper_limit or 0,
         )
@@ -85,7 +85,7 @@ class Motive:
         return c.abot_motivation_motive(
             name=self.name,
             variable=self.variable,
-            need=c.abot_need.named("need", self.need),
+            need=c.abot_motivation_need.named("need", self.need),
             weight=self.weight,
             alpha=self.alpha,
             max_cue=self.max_cue,
@@ -111,7 +111,7 @@ class Behaviour:
         return c.abot_motivation_behaviour(
             name=self.name,
             motive=self.motive,
-            kind=c.abot_behaviour_kind.named("kind", self.kind),
+            kind=c.abot_motivation_behaviour_kind.named("kind", self.kind),
             preconditions=",".join(_names(self.preconditions)),
             actuators=",".join(_names(self.actuators)),
         )
@@ -349,7 +349,7 @@ class Motivation(Saved):
         c.abot_motivation_explain(self._handle, self._behaviours.number(behaviour), why)
         return Explanation(
             behaviour=behaviour,
-            reason=c.abot_reason(why.reason).word,
+            reason=c.abot_motivation_reason(why.reason).word,
             motive=self._motives.names[why.motive],
             rank=why.rank if why.rank >= 0 else None,
             condition=self._conditions.name(why.condition),

@@ -31,7 +31,7 @@ ABOT_MOTIVATION_MAX_THRESHOLDS = 64
 ABOT_MOTIVATION_MAX_NAME = 255
 
 
-class abot_fatal(Choice):
+class abot_motivation_fatal(Choice):
     NEVER = 0
     BELOW = 1
     ABOVE = 2
@@ -55,7 +55,7 @@ class abot_motivation_variable(Struct):
     )
 
 
-class abot_need(Choice):
+class abot_motivation_need(Choice):
     DEFICIT = 0
     EXCESS = 1
 
@@ -72,7 +72,7 @@ class abot_motivation_motive(Struct):
     )
 
 
-class abot_behaviour_kind(Choice):
+class abot_motivation_behaviour_kind(Choice):
     CONSUMMATORY = 0
     APPETITIVE = 1
 
@@ -238,7 +238,7 @@ class abot_motivation_stats(Struct):
     )
 
 
-class abot_reason(Choice):
+class abot_motivation_reason(Choice):
     RAN = 0
     NO_CHOICE = 1
     INACTIVE = 2
