@@ -255,9 +255,9 @@ typedef struct abot_motivation_risk {
     uint32_t struct_size; /**< `sizeof(abot_motivation_risk)`. */
     /** 1 if the victim guards a fatal limit and competes with the rival; if 0, so is all else. */
     uint32_t possible;
-    uint32_t starves; /**< 1 if the present target is past the threshold. */
+    uint32_t starves; /**< 1 if it can do so with the present target. */
     uint32_t padding; /**< Zero. */
-    /** The rival's target above which it starves the victim; for an excess, below which. */
+    /** The rival's target at which starving begins: upwards, or for an excess downwards. */
     double threshold;
 } abot_motivation_risk;
 
@@ -278,8 +278,8 @@ ABOT_API abot_status abot_motivation_explain(const abot_motivation *motivation, 
  * Checks whether the motive `rival` can keep the motive `victim` waiting until the robot dies.
  *
  * It can if their behaviours share an actuator, and the rival, with its full cue and its variable
- * as good as can be, is still more intense than the victim is, with no cue, at the point of death.
- * The present targets and alphas are used.
+ * as good as can be, is active and at least as intense as the victim is, with no cue, at the point
+ * of death. The present targets and alphas are used.
  * @since 0.2
  */
 ABOT_API abot_status abot_motivation_check(const abot_motivation *motivation, uint32_t rival,

@@ -106,10 +106,11 @@ static abot_motivation_risk assess(const abot_motivation *m, uint32_t rival_numb
     double threshold =
         sated + fmax(last_cry, 0) / (rival->gain * (1 + m->alphas[rival_number] * rival->max_cue));
     double target = m->targets[rival->variable];
-    return (abot_motivation_risk){.possible = 1,
-                                  .starves =
-                                      rival->gain > 0 ? target > threshold : target < threshold,
-                                  .threshold = threshold};
+    bool is_past = rival->gain > 0 ? target > threshold : target < threshold;
+    /* At the threshold the victim draws level only as it dies, unless the rival falls silent. */
+    bool holds_on = target == threshold && (last_cry > 0 || motivation_is_fatal(own, sated));
+    return (abot_motivation_risk){
+        .possible = 1, .starves = is_past || holds_on, .threshold = threshold};
 }
 
 abot_status abot_motivation_check(const abot_motivation *motivation, uint32_t rival,

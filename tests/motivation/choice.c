@@ -1,4 +1,4 @@
-/* Which behaviours run, and why; and which motives can starve others. */
+/* Which behaviours run, and why. */
 #include "helpers.h"
 
 TEST(intensities_span_the_papers_ranges) {
@@ -157,67 +157,6 @@ TEST(random_designs_follow_the_rules) {
     }
 }
 
-static abot_motivation_risk risk_of(const abot_motivation *m, uint32_t rival, uint32_t victim) {
-    abot_motivation_risk risk = {.struct_size = sizeof risk};
-    assert_ok(abot_motivation_check(m, rival, victim, &risk, &error));
-    return risk;
-}
-
-TEST(the_check_gives_the_papers_threshold) {
-    abot_motivation *m = usual_robot();
-    assert_near(risk_of(m, GROOM, FEED).threshold, 1166.7, 0.05);
-    assert_false(risk_of(m, FEED, GROOM).possible);
-    assert_false(risk_of(m, FEED, FEED).possible);
-    assert_ok(abot_motivation_set_alpha(m, GROOM, 0.09, &error));
-    assert_near(risk_of(m, GROOM, FEED).threshold, 1100, 1e-9);
-    abot_motivation_destroy(m);
-
-    robot r;
-    describe(&r);
-    r.behaviours[RUB].actuators = r.behaviours[ROAM].actuators = NULL;
-    m = start(&r);
-    assert_false(risk_of(m, GROOM, FEED).possible);
-    abot_motivation_destroy(m);
-}
-
-TEST(opposed_motives_starve_only_past_the_limit) {
-    robot r;
-    describe(&r);
-    r.motives[GROOM].variable = "heat";
-    abot_motivation *m = start(&r);
-    assert_same(risk_of(m, GROOM, COOL).threshold, 70);
-    abot_motivation_destroy(m);
-}
-
-/* Sates the rival, gives it its full cue, and puts the victim at death's door. */
-static int32_t winner_at_the_brink(abot_motivation *m, uint32_t rival, uint32_t victim) {
-    const double sated[] = {1000, 1000, 0}, brink[] = {1e-6, 0, 70 - 1e-6};
-    float cues[3] = {0};
-    cues[rival] = rival == COOL ? 1 : 100;
-    for (uint32_t i = 0; i < 3; i++)
-        assert_ok(abot_motivation_set_value(m, i, i == victim ? brink[i] : sated[i], &error));
-    assert_ok(
-        abot_motivation_step(m, 1e-9, cues, 3, (uint8_t[2]){0}, 2, (uint8_t[5]){0}, 5, &error));
-    return state_of(m).winner;
-}
-
-TEST(each_threshold_is_where_the_winner_changes) {
-    const uint32_t pairs[][2] = {{GROOM, FEED}, {GROOM, COOL}, {COOL, FEED}, {FEED, COOL}};
-    for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        for (uint32_t past = 0; past < 2; past++) {
-            uint32_t rival = pairs[i][0], victim = pairs[i][1];
-            abot_motivation *m = usual_robot();
-            double nudge = (past ? 0.01 : -0.01) * (rival == COOL ? -1 : 1);
-            assert_ok(abot_motivation_set_target(
-                m, rival, risk_of(m, rival, victim).threshold + nudge, &error));
-            assert_int_equal(risk_of(m, rival, victim).starves, past);
-            assert_int_equal(winner_at_the_brink(m, rival, victim), past ? rival : victim);
-            abot_motivation_destroy(m);
-        }
-}
-
 RUN_TESTS(T(intensities_span_the_papers_ranges), T(a_lower_motive_uses_what_is_left_free),
           T(nothing_runs_when_no_motive_is_active),
-          T(the_earlier_motive_wins_a_tie_whoever_led_before), T(random_designs_follow_the_rules),
-          T(the_check_gives_the_papers_threshold), T(opposed_motives_starve_only_past_the_limit),
-          T(each_threshold_is_where_the_winner_changes))
+          T(the_earlier_motive_wins_a_tie_whoever_led_before), T(random_designs_follow_the_rules))

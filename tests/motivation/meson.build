@@ -1,4 +1,5 @@
-c_tests += ['motivation/choice', 'motivation/design', 'motivation/record', 'motivation/resume']
+c_tests += ['motivation/choice', 'motivation/design', 'motivation/record', 'motivation/resume',
+  'motivation/starving']
 
 if get_option('examples')
   test('motivation/touch', executable('motivation_touch', 'touch.c', grooming_body,

@@ -207,14 +207,14 @@ class Explanation:
 
 @dataclass(frozen=True)
 class Risk:
-    """`rival` can keep `victim` waiting until death, if its target is past `threshold`."""
+    """`rival` can keep `victim` waiting until death, once its target reaches `threshold`."""
 
     rival: str
     victim: str
     threshold: float
-    """Past means above for a deficit, and below for an excess."""
+    """The danger lies above it for a deficit, and below it for an excess."""
     starves: bool
-    """Whether the present target is past it."""
+    """Whether it can do so with the present target."""
 
 
 @dataclass(frozen=True)
