@@ -90,7 +90,6 @@ def test_snapshots_pass_between_c_files_and_pickles():
         ({"variables": DESIGN.variables * 2}, 'duplicate name .*"energy"'),
         ({"motives": [Motive("feed", "énergie")]}, 'unknown variable .*"énergie"'),
         ({"variables": [Variable("flat", (1, 1), ideal=1)]}, 'empty range .*"flat"'),
-        ({"variables": [Variable("flat", (1,), ideal=1)]}, "range of 'flat'"),
         ({"actuators": ["wheels"]}, 'unknown actuator .*"mouth"'),
         ({"motives": [Motive("feed", "energy", need="lack")]}, "deficit, excess"),
         ({"behaviours": []}, "behaviours"),
@@ -99,6 +98,46 @@ def test_snapshots_pass_between_c_files_and_pickles():
 def test_a_bad_design_is_refused_by_name(change, words):
     with pytest.raises(ab.ArgumentError, match=words):
         Motivation(replace(DESIGN, **change))
+
+
+def test_slips_of_type_say_what_is_wanted():
+    robot = Motivation(DESIGN)
+    for slip, words in [
+        (lambda: Variable("flat", (1,), ideal=1), "range of 'flat'"),
+        (lambda: Motive("feed", DESIGN.variables[0]), "variable of 'feed' must be given by name"),
+        (lambda: Behaviour("eat", DESIGN.motives[0]), "motive of 'eat' must be given by name"),
+        (lambda: Behaviour("eat", "feed", actuators=[0]), "actuators of 'eat' must be given by"),
+        (lambda: robot.step(1, np.zeros(3)), "cues must map motives' names"),
+        (lambda: robot.step(1, {}, [True, False]), "conditions must be given by name"),
+    ]:
+        with pytest.raises((TypeError, ab.ArgumentError), match=words):
+            slip()
+
+
+def test_a_design_keeps_what_it_was_given():
+    ends, actuators = [0, 1000], ["mouth"]
+    energy = Variable("energy", ends, ideal=1000, initial=500)
+    eat = Behaviour("eat", "feed", preconditions=iter(["food"]), actuators=actuators)
+    robot = Motivation(Design([energy], [Motive("feed", "energy")], [eat]))
+    assert robot.step(1) == []
+    ends[1] = 2000
+    actuators.clear()
+    assert pickle.loads(pickle.dumps(robot)).step(1, conditions="food") == ["eat"]
+
+
+def test_a_changed_design_infers_its_names_afresh():
+    call = Behaviour("call", "feed", preconditions="friend", actuators="voice")
+    design = replace(DESIGN, behaviours=[call])
+    assert Motivation(design).step(1, conditions="friend") == ["call"]
+    with pytest.raises(ab.ArgumentError, match="unknown actuator"):
+        Motivation(replace(replace(DESIGN, actuators="wheels, mouth"), behaviours=[call]))
+
+
+def test_a_full_cue_may_come_from_a_float32_array():
+    design = replace(DESIGN, motives=[replace(m, max_cue=0.1) for m in DESIGN.motives])
+    robot = Motivation(design)
+    robot.step(1, {"feed": np.float32(0.1)})
+    assert robot.intensities["feed"] == pytest.approx(502.5)
 
 
 def test_bad_input_is_refused_and_changes_nothing():

@@ -48,8 +48,12 @@ class Variable:
     lower_limit: float | None = None
     upper_limit: float | None = None
 
+    def __post_init__(self) -> None:
+        ends = converted(f"the range of {self.name!r}", self.range, (2,))
+        object.__setattr__(self, "range", tuple(ends.tolist()))
+
     def _struct(self) -> Struct:
-        low, high = converted(f"the range of {self.name!r}", self.range, (2,))
+        low, high = self.range
         return c.abot_motivation_variable(
             name=self.name,
             low=low,
@@ -81,6 +85,9 @@ class Motive:
     alpha: float = 0.05
     max_cue: float = 100
 
+    def __post_init__(self) -> None:
+        _check_name(f"the variable of {self.name!r}", self.variable)
+
     def _struct(self) -> Struct:
         return c.abot_motivation_motive(
             name=self.name,
@@ -107,13 +114,19 @@ class Behaviour:
     preconditions: str | Sequence[str] = ()
     actuators: str | Sequence[str] = ()
 
+    def __post_init__(self) -> None:
+        _check_name(f"the motive of {self.name!r}", self.motive)
+        for field in "preconditions", "actuators":
+            names = _names(f"the {field} of {self.name!r}", getattr(self, field))
+            object.__setattr__(self, field, names)
+
     def _struct(self) -> Struct:
         return c.abot_motivation_behaviour(
             name=self.name,
             motive=self.motive,
             kind=c.abot_motivation_behaviour_kind.named("kind", self.kind),
-            preconditions=",".join(_names(self.preconditions)),
-            actuators=",".join(_names(self.actuators)),
+            preconditions=",".join(self.preconditions),
+            actuators=",".join(self.actuators),
         )
 
 
@@ -142,10 +155,12 @@ class Design:
             object.__setattr__(self, field, parts)
         for field, source in ("conditions", "preconditions"), ("actuators", "actuators"):
             names = getattr(self, field)
-            if names is None:
-                used = (name for b in self.behaviours for name in _names(getattr(b, source)))
-                names = dict.fromkeys(name.removeprefix("!").lstrip(" ") for name in used)
-            object.__setattr__(self, field, _names(names))
+            if names is None or isinstance(names, _Inferred):
+                used = (name for b in self.behaviours for name in getattr(b, source))
+                names = _Inferred(dict.fromkeys(x.removeprefix("!").lstrip(" ") for x in used))
+            else:
+                names = _names(field, names)
+            object.__setattr__(self, field, names)
         thresholds = converted("thresholds", self.thresholds, (None,))
         object.__setattr__(self, "thresholds", tuple(thresholds.tolist()))
 
@@ -173,10 +188,24 @@ class Design:
         return design
 
 
-def _names(names: str | Iterable[str]) -> tuple[str, ...]:
+class _Inferred(tuple[str, ...]):
+    """Names taken from the behaviours, which `dataclasses.replace` must take afresh."""
+
+    __slots__ = ()
+
+
+def _check_name(subject: str, name: Any) -> None:
+    if not isinstance(name, str):
+        raise TypeError(f"{subject} must be given by name (got {type(name).__name__})")
+
+
+def _names(subject: str, names: str | Iterable[str] | None) -> tuple[str, ...]:
     if isinstance(names, str):
         return tuple(name.strip(" ") for name in names.split(",") if name.strip(" "))
-    return tuple(names)
+    listed = () if names is None else tuple(names)
+    for name in listed:
+        _check_name(subject, name)
+    return listed
 
 
 @dataclass(frozen=True)
@@ -298,22 +327,25 @@ class Motivation(Saved):
         self,
         seconds: float,
         cues: Mapping[str, float] | None = None,
-        conditions: Mapping[str, bool] | str | Iterable[str] = (),
+        conditions: Mapping[str, bool] | str | Iterable[str] | None = None,
     ) -> list[str]:
         """Gives the behaviours to run for the coming `seconds`, then lets the variables drift.
 
         `cues` go by motive, and are 0 if left out. `conditions` names those that hold, or maps
         names to whether they do. Nothing runs once the robot is dead.
         """
+        if cues is not None and not isinstance(cues, Mapping):
+            raise TypeError(f"cues must map motives' names to sizes (got {type(cues).__name__})")
         sizes = np.zeros(len(self._motives.names), np.float32)
         for name, cue in (cues or {}).items():
             number, size = self._motives.number(name), real(f"the cue of {name!r}", cue)
             most = self._design.motives[number].max_cue
-            if not 0 <= size <= most:  # C would refuse it too, but by number
+            # C would refuse it too, but by number. It holds the bound as a float32.
+            if not 0 <= size <= max(most, float(np.float32(most))):
                 raise ArgumentError(f"the cue of {name!r} must be from 0 to {most} (got {size})")
             sizes[number] = size
         if not isinstance(conditions, Mapping):
-            conditions = dict.fromkeys(_names(conditions), True)
+            conditions = dict.fromkeys(_names("conditions", conditions), True)
         flags = np.zeros(len(self._conditions.names), np.uint8)
         for name, holds in conditions.items():
             flags[self._conditions.number(name)] = bool(holds)
