@@ -43,8 +43,7 @@ static void report_metrics(const experiment *e, FILE *summary) {
     puts("");
 }
 
-static void report_tests(const experiment *e) {
-    FILE *file = open_results(e->flags.out, "comparisons.csv", "metric,test,statistic,p");
+static void report_tests(const experiment *e, FILE *file) {
     double *values = allocate(3 * e->runs, sizeof *values), means[3];
     printf("\n%-23s %9s 1000-1100 1000-1200 1100-1200 (Tukey)\n", "p-values", "ANOVA");
     for (size_t which = LIFE_SPAN; which < METRIC_COUNT; which++) {
@@ -65,7 +64,6 @@ static void report_tests(const experiment *e) {
         puts("");
     }
     free(values);
-    close_results(file);
 }
 
 static void report_design(FILE *summary) {
@@ -139,8 +137,11 @@ static void write_runs(const experiment *e) {
 void report(const experiment *e) {
     FILE *summary = open_summary(e->flags.out);
     report_metrics(e, summary);
+    /* Written even if empty, so that an earlier study's tests cannot pass for this one's. */
+    FILE *tests = open_results(e->flags.out, "comparisons.csv", "metric,test,statistic,p");
     if (e->condition_count > 1)
-        report_tests(e);
+        report_tests(e, tests);
+    close_results(tests);
     report_design(summary);
     if (e->sweep_count)
         report_sweep(e, summary);

@@ -20,6 +20,9 @@ holds "$(summary one target1200 life_span)" '<' "$(summary one target1000 life_s
 holds "$(summary alone target1100 balance)" '==' "$(summary one target1100 balance)"
 holds "$(summary other target1100 balance)" '!=' "$(summary one target1100 balance)"
 
+"$grooming" --runs 2 --target 1100 --out three >/dev/null
+! grep -q anova three/comparisons.csv || fail "an earlier study's comparisons were left"
+
 for bad in '--runs 1' '--target 0' '--sweep-step 301'; do
     read -ra words <<<"$bad"
     ! "$grooming" "${words[@]}" 2>complaint || fail "$bad was accepted"
