@@ -15,6 +15,10 @@ static double result(const experiment *e, const condition *c, size_t which) {
     return overall(c->runs, e->runs, which);
 }
 
+static double standard_error(const experiment *e, const condition *c, size_t which) {
+    return gsl_stats_sd(&c->runs->metrics[which], METRIC_COUNT, e->runs) / sqrt((double)e->runs);
+}
+
 static void print_p(double p) {
     if (isnan(p))
         printf(" %9s", "-");
@@ -80,11 +84,9 @@ static void report_design(FILE *summary) {
 static void write_sweep(const experiment *e) {
     FILE *file = open_results(e->flags.out, "sweep.csv", "target,metric,value,standard_error");
     for (const condition *c = e->sweep; c < e->sweep + e->sweep_count; c++)
-        for (size_t which = 0; which < METRIC_COUNT; which++) {
-            double deviation = gsl_stats_sd(&c->runs->metrics[which], METRIC_COUNT, e->runs);
+        for (size_t which = 0; which < METRIC_COUNT; which++)
             fprintf(file, "%" PRIu64 ",%s,%.10g,%.6g\n", c->target, metrics[which].name,
-                    result(e, c, which), deviation / sqrt((double)e->runs));
-        }
+                    result(e, c, which), standard_error(e, c, which));
     close_results(file);
 }
 
@@ -108,8 +110,14 @@ static void report_sweep(const experiment *e, FILE *summary) {
             best = c;
     double jump = steepest_rise(e, DEATH_RATE), grooming_jump = steepest_rise(e, DEATH_GROOMING);
     printf("Sweep: deaths rise fastest at %g, and deaths while grooming at %g.\n"
-           "Geometric well-being is highest at %" PRIu64 ".\n",
-           jump, grooming_jump, best->target);
+           "Geometric well-being is highest at %" PRIu64 ": %.0f, with a standard error of %.0f.\n",
+           jump, grooming_jump, best->target, result(e, best, GEOMETRIC),
+           standard_error(e, best, GEOMETRIC));
+    if (best != e->sweep)
+        printf("The highest of many is flattered by chance: %" PRIu64
+               " has %.0f, with a standard error of %.0f.\n",
+               e->sweep->target, result(e, e->sweep, GEOMETRIC),
+               standard_error(e, e->sweep, GEOMETRIC));
     write_summary(summary, "sweep", "jump_target", jump);
     write_summary(summary, "sweep", "grooming_jump_target", grooming_jump);
     write_summary(summary, "sweep", "best_target", (double)best->target);

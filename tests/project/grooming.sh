@@ -7,6 +7,7 @@ grooming=$1
 "$grooming" --runs 4 --sweep-step 150 --threads 3 --out three >/dev/null
 diff -r one three || fail "the results depend on --threads"
 grep -q 'above a target of 1166.7 ' printed || fail "the design check is missing"
+grep -q 'highest at .* standard error of [0-9]' printed || fail "the best target has no margin"
 for target in 1000 1100 1200; do
     for metric in death_rate grooming_share eating_share; do
         holds "$(summary one "target$target" $metric)" '>=' 0
