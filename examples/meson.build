@@ -15,19 +15,27 @@ example_common = declare_dependency(
   ),
 )
 
-hexapod_example = executable('hexapod',
-  'hexapod/main.c', 'hexapod/recover.c', 'hexapod/study.c',
-  dependencies: example_common,
-)
+# Each program's sources, and what else it needs. One that lacks any of that is left out.
+programs = {
+  'boolean_robot': ['conditions', 'life', 'main', 'report', 'study', 'tasks'],
+  'foraging': [
+    'affiliation', 'fault', 'leader', 'main', 'pen', 'regime', 'reward', 'robot', 'study', 'trace',
+  ],
+  'grooming': ['body', 'controller', 'life', 'main', 'metrics', 'report', 'statistics'],
+  'hexapod': ['main', 'recover', 'study'],
+  'hormone_gait': ['main', 'organism', 'search', 'walk'],
+  'hormone_robot': ['drive', 'main', 'models', 'pulses'],
+}
+needs = {'grooming': dependency('gsl', required: false), 'hormone_gait': mujoco}
 
-boolean_robot_example = executable('boolean_robot',
-  'boolean_robot/conditions.c', 'boolean_robot/life.c', 'boolean_robot/main.c',
-  'boolean_robot/report.c', 'boolean_robot/study.c', 'boolean_robot/tasks.c',
-  dependencies: example_common,
-)
-
-# Each example adds the scripts of tests/project that try it, with their arguments.
-example_tests = {}
-foreach name : ['foraging', 'grooming', 'hormone_gait', 'hormone_robot']
-  subdir(name)
+examples = {}
+foreach name, stems : programs
+  needed = needs.get(name, example_common)
+  if needed.found()
+    sources = []
+    foreach stem : stems
+      sources += name / stem + '.c'
+    endforeach
+    examples += {name: executable(name, sources, dependencies: [example_common, needed])}
+  endif
 endforeach

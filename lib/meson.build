@@ -1,29 +1,14 @@
 private_include = include_directories('.')
 
-# Each module lists what needs only libm, then what needs a heap, files or threads.
-core_sources = files(
-  'base/checksum.c', 'base/isa.c', 'base/random.c', 'base/snapshot.c', 'base/status.c',
-  'coupling/adapt.c', 'coupling/setup.c', 'coupling/snapshot.c', 'coupling/tick.c',
-  'map/map.c', 'map/save.c',
-  'rbn/drive.c', 'rbn/network.c', 'rbn/program.c', 'rbn/random.c', 'rbn/save.c',
-  'rbn/seating.c', 'rbn/sensitivity.c', 'rbn/state.c', 'rbn/step.c', 'rbn/tables.c',
-  'recovery/calibrate.c', 'recovery/report.c', 'recovery/search.c', 'recovery/setup.c',
-  'recovery/snapshot.c',
-)
-hosted_sources = files(
-  'base/error_format.c', 'base/file.c', 'base/pool.c', 'base/snapshot_file.c',
-  'coupling/file.c', 'coupling/heap.c',
-  'elites/archive.c', 'elites/emitter.c', 'elites/run.c', 'elites/search.c', 'elites/setup.c',
-  'elites/snapshot.c',
-  'map/file.c', 'map/heap.c', 'map/load.c', 'map/table.c', 'map/text.c',
-  'rbn/attractors.c', 'rbn/bnet_evaluate.c', 'rbn/bnet_lexer.c', 'rbn/bnet_parse.c',
-  'rbn/bnet_read.c', 'rbn/bnet_write.c', 'rbn/derrida.c', 'rbn/file.c', 'rbn/heap.c', 'rbn/load.c',
-  'rbn/names.c', 'rbn/settle.c', 'rbn/successors.c',
-  'recovery/file.c', 'recovery/heap.c',
-)
+modules = [
+  'ahhs', 'amm', 'base', 'coupling', 'elites', 'map', 'monitor', 'motivation', 'rbn', 'recovery',
+]
+
+# Each module lists what needs only libm; what needs a heap, files or threads; and its vector code.
+core_sources = []
+hosted_sources = []
 kernel_sources = []
-external = [libm, threads]
-foreach module : ['ahhs', 'amm', 'monitor', 'motivation']
+foreach module : modules
   subdir(module)
 endforeach
 subdir('sim')
@@ -32,7 +17,7 @@ parts = {
   'adaptbot': {
     'description': 'Keeps robots working when they break or their world changes',
     'sources': core_sources + hosted_sources,
-    'kernels': files('rbn/step_kernel.c', 'recovery/posterior_kernel.c') + kernel_sources,
+    'kernels': kernel_sources,
   },
   'adaptbot-sim': {
     'description': 'Fast robot simulators for libadaptbot',
@@ -52,7 +37,7 @@ endif
 common = {
   'include_directories': [public_include, private_include],
   'gnu_symbol_visibility': 'hidden',
-  'dependencies': external,
+  'dependencies': [libm, threads],
 }
 
 libraries = {}

@@ -28,18 +28,11 @@ support = static_library('test-support',
 )
 
 c_tests = []
-foreach module : ['ahhs', 'amm', 'monitor', 'motivation']
+foreach module : modules + ['sim']
   subdir(module)
 endforeach
-subdir('sim')
-foreach name : [
-  'base/allocations', 'base/errors', 'base/files', 'base/pool', 'base/random', 'base/snapshots',
-  'coupling/adapt', 'coupling/resume', 'coupling/tick',
-  'elites/archive', 'elites/emitters', 'elites/run',
-  'map/arrays', 'map/text',
-  'rbn/attractors', 'rbn/bnet', 'rbn/dynamics', 'rbn/networks', 'rbn/sensitivity',
-  'recovery/model', 'recovery/resume', 'recovery/trials',
-] + c_tests + sim_tests
+
+foreach name : c_tests
   # Tests use the shared libraries, as programs do. Only a static link can watch allocations.
   linking = {'link_with': [support, libraries['adaptbot-sim'], libraries['adaptbot']]}
   if name == 'base/allocations'
@@ -55,7 +48,7 @@ foreach name : [
   program = executable(name.underscorify(), name + '.c',
     c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
     include_directories: public_include,
-    dependencies: [cmocka] + external,
+    dependencies: [cmocka, libm, threads],
     kwargs: linking,
   )
   test(name, program, env: test_environment, depends: comma_locale, timeout: 300)

@@ -36,7 +36,7 @@ install_python_packages() {
 build() {
     local folder=$root/$1
     shift
-    install_packages gcc libc6-dev meson ninja-build pkg-config libcmocka-dev locales
+    install_packages gcc libc6-dev meson ninja-build pkg-config libcmocka-dev libgsl-dev locales
     # Older releases have no MuJoCo, and can do without. If apt knows Meson, its lists are there.
     if command -v apt-get >/dev/null && ! is_installed libmujoco-dev; then
         apt-cache show meson 2>/dev/null | grep '^Filename:' >/dev/null || apt_get update

@@ -5,10 +5,14 @@
 #ifndef ADAPTBOT_ADAPTBOT_H
 #define ADAPTBOT_ADAPTBOT_H
 
+#include <adaptbot/ahhs.h>
+#include <adaptbot/amm.h>
 #include <adaptbot/base.h>
 #include <adaptbot/coupling.h>
 #include <adaptbot/elites.h>
 #include <adaptbot/map.h>
+#include <adaptbot/monitor.h>
+#include <adaptbot/motivation.h>
 #include <adaptbot/rbn.h>
 #include <adaptbot/recovery.h>
 

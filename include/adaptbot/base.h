@@ -49,7 +49,7 @@ typedef enum abot_status {
     ABOT_ERROR_SYSTEM = -5,      /**< The operating system refused a file or a thread. */
     ABOT_ERROR_FORMAT = -6,      /**< A file or snapshot is damaged, or of another kind. */
     ABOT_ERROR_UNSUPPORTED = -7, /**< It needs a newer library or another processor. */
-    ABOT_ERROR_MISMATCH = -8     /**< A snapshot belongs to another map or network. */
+    ABOT_ERROR_MISMATCH = -8     /**< A snapshot belongs to another map, network or design. */
 } abot_status;
 
 /** Flags that say which of an ::abot_error's numbers are set. */

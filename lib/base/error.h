@@ -85,6 +85,24 @@ static inline abot_status abot_fail_system(abot_error *error, const char *subjec
     return ABOT_ERROR_SYSTEM;
 }
 
+/* Some text, which need not end in a NUL. */
+typedef struct abot_text {
+    const char *start;
+    size_t length;
+} abot_text;
+
+/* Adds the text at fault to a failure, cut between characters if it is too long. */
+static inline abot_status abot_with_text(abot_status status, abot_text text, abot_error *error) {
+    if (!error || status == ABOT_OK)
+        return status;
+    size_t length = text.length < sizeof error->text ? text.length : sizeof error->text - 1;
+    while (length && length < text.length && (text.start[length] & 0xc0) == 0x80)
+        length--;
+    memcpy(error->text, text.start, length);
+    error->text[length] = '\0';
+    return status;
+}
+
 /* Adds the file at fault to a failure. */
 static inline abot_status abot_in_file(abot_status status, const char *path, abot_error *error) {
     if (error && status != ABOT_OK) {

@@ -29,8 +29,10 @@ static void append_place(message *out, const abot_error *error) {
 }
 
 static void append_evidence(message *out, const abot_error *error) {
+    /* Beside a number, the text is the name of what holds it. */
     if (error->text[0])
-        append(out, " (got \"%s\")", error->text);
+        append(out, error->details & ABOT_DETAIL_VALUE ? " in \"%s\"" : " (got \"%s\")",
+               error->text);
     if (error->details & ABOT_DETAIL_EXPECTED)
         append(out, " (got %.15g, expected %.15g)", error->value, error->expected);
     else if (error->details & ABOT_DETAIL_VALUE)

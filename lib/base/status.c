@@ -27,7 +27,7 @@ const char *abot_status_text(abot_status status) {
     case ABOT_ERROR_UNSUPPORTED:
         return "not supported";
     case ABOT_ERROR_MISMATCH:
-        return "belongs to another map or network";
+        return "belongs to another map, network or design";
     }
     return "unknown status";
 }

@@ -134,7 +134,7 @@ static abot_status check_motive(motivation_plan *plan, const abot_motivation_mot
 
 /* Part number `index` of `from` refers to a `name` among `to`. */
 static abot_status check_reference(motivation_plan *plan, const motivation_names *from,
-                                   size_t index, const motivation_names *to, motivation_word name,
+                                   size_t index, const motivation_names *to, abot_text name,
                                    const char *problem, abot_error *error) {
     int32_t found = abot_motivation_find(to, name);
     if (found < 0)
@@ -147,7 +147,7 @@ static abot_status check_preconditions(motivation_plan *plan, const motivation_d
                                        size_t index, const char *list, abot_error *error) {
     uint8_t seen[ABOT_MOTIVATION_MAX_CONDITIONS / 8] = {0};
     bool is_negated;
-    for (motivation_word item; abot_motivation_next_item(&list, &item, &is_negated);) {
+    for (abot_text item; abot_motivation_next_item(&list, &item, &is_negated);) {
         ABOT_TRY(check_reference(plan, &names->behaviours, index, &names->conditions, item,
                                  "names an unknown condition", error));
         uint32_t condition = (uint32_t)abot_motivation_find(&names->conditions, item);
@@ -175,7 +175,7 @@ static abot_status check_behaviour(motivation_plan *plan, const motivation_direc
     ABOT_TRY(check_preconditions(plan, names, index, b->preconditions, error));
     mix(plan, UINT64_MAX);
     const char *list = b->actuators;
-    for (motivation_word item; abot_motivation_next_item(&list, &item, NULL);)
+    for (abot_text item; abot_motivation_next_item(&list, &item, NULL);)
         ABOT_TRY(check_reference(plan, &names->behaviours, index, &names->actuators, item,
                                  "names an unknown actuator", error));
     mix(plan, UINT64_MAX);
@@ -187,7 +187,7 @@ static abot_status check_names(motivation_plan *plan, const motivation_names *na
     ABOT_TRY(abot_motivation_check_names(names, error));
     mix(plan, names->count);
     for (size_t i = 0; i < names->count; i++) {
-        motivation_word name = abot_motivation_name(names, i);
+        abot_text name = abot_motivation_name(names, i);
         for (size_t at = 0; at <= name.length; at++)
             mix(plan, (unsigned char)name.start[at]);
     }

@@ -15,8 +15,8 @@ motivation_directory abot_motivation_directory_of(const abot_motivation_design *
     };
 }
 
-motivation_word abot_motivation_word_of(const char *text) {
-    return text ? (motivation_word){text, strlen(text)} : (motivation_word){"", 0};
+abot_text abot_motivation_word_of(const char *text) {
+    return text ? (abot_text){text, strlen(text)} : (abot_text){"", 0};
 }
 
 static const char *text_at(const motivation_names *names, size_t index) {
@@ -25,11 +25,11 @@ static const char *text_at(const motivation_names *names, size_t index) {
     return text;
 }
 
-motivation_word abot_motivation_name(const motivation_names *names, size_t index) {
+abot_text abot_motivation_name(const motivation_names *names, size_t index) {
     return abot_motivation_word_of(text_at(names, index));
 }
 
-int32_t abot_motivation_find(const motivation_names *names, motivation_word name) {
+int32_t abot_motivation_find(const motivation_names *names, abot_text name) {
     for (uint32_t i = 0; i < names->count; i++) {
         const char *text = text_at(names, i);
         if (strncmp(text, name.start, name.length) == 0 && text[name.length] == '\0')
@@ -38,7 +38,7 @@ int32_t abot_motivation_find(const motivation_names *names, motivation_word name
     return -1;
 }
 
-static const char *fault_of(motivation_word name) {
+static const char *fault_of(abot_text name) {
     if (name.length == 0)
         return "has no name";
     if (name.length > ABOT_MOTIVATION_MAX_NAME)
@@ -55,7 +55,7 @@ static const char *fault_of(motivation_word name) {
 
 abot_status abot_motivation_check_names(const motivation_names *names, abot_error *error) {
     for (uint32_t i = 0; i < names->count; i++) {
-        motivation_word name = abot_motivation_name(names, i);
+        abot_text name = abot_motivation_name(names, i);
         const char *fault = fault_of(name);
         if (!fault && abot_motivation_find(names, name) != (int32_t)i)
             fault = "has a duplicate name";
@@ -66,7 +66,7 @@ abot_status abot_motivation_check_names(const motivation_names *names, abot_erro
     return ABOT_OK;
 }
 
-bool abot_motivation_next_item(const char **list, motivation_word *item, bool *is_negated) {
+bool abot_motivation_next_item(const char **list, abot_text *item, bool *is_negated) {
     if (!*list)
         return false;
     const char *start = *list + strspn(*list, " ");
@@ -78,18 +78,11 @@ bool abot_motivation_next_item(const char **list, motivation_word *item, bool *i
     *list = start + length + (start[length] == ',');
     while (length && start[length - 1] == ' ')
         length--;
-    *item = (motivation_word){start, length};
+    *item = (abot_text){start, length};
     return true;
 }
 
-abot_status abot_motivation_blame(abot_status status, size_t index, motivation_word name,
+abot_status abot_motivation_blame(abot_status status, size_t index, abot_text name,
                                   abot_error *error) {
-    if (!error || status == ABOT_OK)
-        return status;
-    size_t length = name.length < sizeof error->text ? name.length : sizeof error->text - 1;
-    while (length && length < name.length && (name.start[length] & 0xc0) == 0x80)
-        length--; /* to cut between characters */
-    memcpy(error->text, name.start, length);
-    error->text[length] = '\0';
-    return abot_at_index(status, index, error);
+    return abot_at_index(abot_with_text(status, name, error), index, error);
 }

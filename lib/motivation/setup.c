@@ -39,7 +39,7 @@ abot_status abot_motivation_make_plan(const abot_motivation_design *design, moti
 static void read_lists(abot_motivation *m, const motivation_directory *names,
                        const abot_motivation_behaviour *given, motivation_turn *turn,
                        uint32_t *used) {
-    motivation_word item;
+    abot_text item;
     bool is_negated;
     turn->first = *used;
     for (const char *list = given->preconditions;

@@ -47,14 +47,3 @@ void abot_names_free(abot_names *names) {
     free(names->texts.items);
     free(names->slots);
 }
-
-abot_status abot_with_text(abot_status status, abot_text text, abot_error *error) {
-    if (!error || status == ABOT_OK)
-        return status;
-    size_t length = text.length < sizeof error->text ? text.length : sizeof error->text - 1;
-    while (length && length < text.length && (text.start[length] & 0xc0) == 0x80)
-        length--;
-    memcpy(error->text, text.start, length);
-    error->text[length] = '\0';
-    return status;
-}

@@ -5,11 +5,6 @@
 #include "base/error.h"
 #include "base/list.h"
 
-typedef struct abot_text {
-    const char *start;
-    size_t length;
-} abot_text;
-
 typedef struct abot_names {
     abot_list texts; /* of abot_text */
     uint32_t *slots; /* a hash table of numbers from 1 */
@@ -24,8 +19,5 @@ static inline abot_text abot_names_text(const abot_names *names, uint32_t number
 }
 
 void abot_names_free(abot_names *names);
-
-/* Adds the text at fault to a failure, cut between characters if it is too long. */
-abot_status abot_with_text(abot_status status, abot_text text, abot_error *error);
 
 #endif

@@ -84,6 +84,56 @@ TEST(a_boolean_controller_in_the_callers_memory_never_allocates) {
     assert_int_equal(allocations, before);
 }
 
+static const abot_ahhs_hormone one_hormone = {sizeof one_hormone, .production = 1, .decay = 0.5F};
+
+static abot_ahhs_options one_hormone_options(void) {
+    abot_ahhs_options options;
+    abot_ahhs_options_init(&options, sizeof options);
+    options.hormones = &one_hormone;
+    options.hormone_count = 1;
+    return options;
+}
+
+static const abot_motivation_design one_need = {
+    sizeof one_need,
+    .variable_count = 1,
+    .motive_count = 1,
+    .behaviour_count = 1,
+    .variables = &(const abot_motivation_variable){sizeof(abot_motivation_variable), .high = 1,
+                                                   .ideal = 1, .target = 1, .name = "charge"},
+    .motives = &(const abot_motivation_motive){sizeof(abot_motivation_motive), .weight = 1,
+                                               .name = "hunger", .variable = "charge"},
+    .behaviours = &(const abot_motivation_behaviour){sizeof(abot_motivation_behaviour),
+                                                     .name = "dock", .motive = "hunger"}};
+
+TEST(noticing_and_deciding_in_the_callers_memory_never_allocate) {
+    static _Alignas(ABOT_ALIGNMENT) char memory[1 << 21];
+    long before = allocations;
+    abot_amm *amm;
+    assert_ok(abot_amm_init(memory, sizeof memory, NULL, &amm, &error));
+    for (uint64_t i = 0; i < 10000; i++)
+        assert_ok(abot_amm_update(amm, i * i / 7 % 5, 1, &error));
+
+    abot_monitor *monitor;
+    abot_alarm alarm = {sizeof alarm};
+    assert_ok(abot_monitor_init(memory, sizeof memory, NULL, &monitor, &error));
+    for (uint64_t i = 0; i < 10000; i++)
+        assert_ok(abot_monitor_update(monitor, (double)i, i % 3, &alarm, &error));
+    assert_ok(abot_monitor_update(monitor, 1e6, 0, &alarm, &error));
+    assert_int_equal(alarm.kind, ABOT_ALARM_STUCK);
+
+    abot_ahhs *ahhs;
+    abot_ahhs_options options = one_hormone_options();
+    assert_ok(abot_ahhs_init(memory, sizeof memory, &options, &ahhs, &error));
+    assert_ok(abot_ahhs_step(ahhs, NULL, 0, NULL, 0, &error));
+
+    abot_motivation *motivation;
+    assert_ok(abot_motivation_init(memory, sizeof memory, &one_need, &motivation, &error));
+    assert_ok(
+        abot_motivation_step(motivation, 1, &(float){0}, 1, NULL, 0, &(uint8_t){0}, 1, &error));
+    assert_int_equal(allocations, before);
+}
+
 /* Repeats a call with its first, second, ... allocation failing, until it needs no more. */
 #define assert_survives_failures(call)                                                             \
     for (long nth = 0, held = outstanding;; nth++) {                                               \
@@ -164,6 +214,57 @@ TEST(a_failed_allocation_for_a_network_leaks_nothing) {
     assert_int_equal(outstanding, at_first);
 }
 
+TEST(a_failed_allocation_for_a_markov_model_leaks_nothing) {
+    long at_first = outstanding;
+    abot_amm *models[2];
+    abot_monitor *monitors[2];
+    double means[2], variances[2];
+    assert_survives_failures(abot_amm_create(NULL, &models[0], &error));
+    assert_ok(abot_amm_update_many(models[0], (uint64_t[]){1, 2, 1, 2}, NULL, 4, &error));
+    assert_survives_failures(abot_amm_first_passage(models[0], 2, means, variances, 2, &error));
+    assert_survives_failures(abot_amm_save_file(models[0], "amm", &error));
+    assert_survives_failures(abot_amm_load_file("amm", &models[1], &error));
+    assert_survives_failures(abot_monitor_create(NULL, &monitors[0], &error));
+    assert_survives_failures(abot_monitor_save_file(monitors[0], "monitor", &error));
+    assert_survives_failures(abot_monitor_load_file("monitor", &monitors[1], &error));
+    for (size_t i = 0; i < 2; i++) {
+        abot_amm_destroy(models[i]);
+        abot_monitor_destroy(monitors[i]);
+    }
+    assert_int_equal(outstanding, at_first);
+}
+
+TEST(a_failed_allocation_for_hormones_or_motives_leaks_nothing) {
+    long at_first = outstanding;
+    abot_ahhs_options options = one_hormone_options();
+    abot_ahhs *controllers[2];
+    abot_ahhs_genome *genomes[2];
+    abot_ahhs_evolution *evolutions[2];
+    abot_motivation *lives[2];
+    abot_random random;
+    abot_random_init(&random, 1, 0);
+
+    assert_survives_failures(abot_ahhs_create(&options, &controllers[0], &error));
+    assert_survives_failures(abot_ahhs_save_file(controllers[0], "ahhs", &error));
+    assert_survives_failures(abot_ahhs_load_file("ahhs", &controllers[1], &error));
+    assert_survives_failures(abot_ahhs_genome_create(NULL, &random, &genomes[0], &error));
+    assert_survives_failures(abot_ahhs_genome_save_file(genomes[0], "genome", &error));
+    assert_survives_failures(abot_ahhs_genome_load_file("genome", &genomes[1], &error));
+    assert_survives_failures(abot_ahhs_evolution_create(NULL, NULL, &evolutions[0], &error));
+    assert_ok(abot_ahhs_evolution_save_file(evolutions[0], "evolution", &error));
+    assert_survives_failures(abot_ahhs_evolution_load_file("evolution", &evolutions[1], &error));
+    assert_survives_failures(abot_motivation_create(&one_need, &lives[0], &error));
+    assert_survives_failures(abot_motivation_save_file(lives[0], "life", &error));
+    assert_survives_failures(abot_motivation_load_file(&one_need, "life", &lives[1], &error));
+    for (size_t i = 0; i < 2; i++) {
+        abot_ahhs_destroy(controllers[i]);
+        abot_ahhs_genome_destroy(genomes[i]);
+        abot_ahhs_evolution_destroy(evolutions[i]);
+        abot_motivation_destroy(lives[i]);
+    }
+    assert_int_equal(outstanding, at_first);
+}
+
 TEST(a_batch_goes_in_whole_or_not_at_all) {
     abot_map *map = sample_map();
     const double scores[] = {5, 6}, descriptors[] = {2.1, 2.6};
@@ -186,4 +287,7 @@ TEST(a_batch_goes_in_whole_or_not_at_all) {
 RUN_TESTS(T(a_recovery_in_the_callers_memory_never_allocates), T(a_failed_allocation_leaks_nothing),
           T(a_boolean_controller_in_the_callers_memory_never_allocates),
           T(a_failed_allocation_for_a_network_leaks_nothing),
+          T(noticing_and_deciding_in_the_callers_memory_never_allocate),
+          T(a_failed_allocation_for_a_markov_model_leaks_nothing),
+          T(a_failed_allocation_for_hormones_or_motives_leaks_nothing),
           T(a_batch_goes_in_whole_or_not_at_all))

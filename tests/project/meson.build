@@ -12,19 +12,18 @@ if get_option('b_sanitize') == 'none'
   scripts += {'install': [meson.project_build_root(), meson.project_source_root()]}
 endif
 if get_option('examples')
-  scripts += example_tests
-  scripts += {
-    'boolean_robot': [boolean_robot_example.full_path()],
-    'hexapod': [hexapod_example.full_path()],
-  }
-  if get_option('b_sanitize') == 'none'
-    scripts += {'boolean_study': [boolean_robot_example.full_path()]}
-  endif
+  # NAME.sh tries each example, and NAME_study.sh holds it to its figures.
+  foreach name, example : examples
+    scripts += {name: [example.full_path()]}
+    has_study = import('fs').exists(name + '_study.sh') and (name != 'hexapod' or mujoco.found())
+    if has_study and get_option('b_sanitize') == 'none'
+      scripts += {name + '_study': [example.full_path()]}
+    endif
+  endforeach
   if mujoco.found()
     scripts += {
-      'study': [hexapod_example.full_path()],
       'fidelity': [
-        hexapod_example.full_path(),
+        examples['hexapod'].full_path(),
         fit_hexapod.full_path(),
         meson.project_source_root() / 'lib/sim/hexapod_fitted.h',
       ],

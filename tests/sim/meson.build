@@ -1,1 +1,1 @@
-sim_tests = ['sim/arena_input', 'sim/arena_motion', 'sim/arena_sensors', 'sim/hexapod']
+c_tests += ['sim/arena_input', 'sim/arena_motion', 'sim/arena_sensors', 'sim/hexapod']

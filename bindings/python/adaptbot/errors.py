@@ -26,7 +26,7 @@ class UnsupportedError(Error):
 
 
 class MismatchError(Error, ValueError):
-    """A saved state belongs to another map or search."""
+    """A saved state belongs to another map, search, network or design."""
 
 
 class EvaluationError(Error):

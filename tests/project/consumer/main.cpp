@@ -6,7 +6,7 @@ int main() {
     abot_pool *pool = nullptr;
     abot_hexapod *hexapod = nullptr;
     abot_walk walk{};
-    bool walked = abot_pool_create(2, &pool, nullptr) == ABOT_OK &&
+    const bool walked = abot_pool_create(2, &pool, nullptr) == ABOT_OK &&
                   abot_hexapod_create(nullptr, &hexapod, nullptr) == ABOT_OK &&
                   abot_hexapod_walk(hexapod, abot_hexapod_tripod(), 1, &walk, sizeof walk,
                                     nullptr) == ABOT_OK;

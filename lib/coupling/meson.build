@@ -1,0 +1,2 @@
+core_sources += files('adapt.c', 'setup.c', 'snapshot.c', 'tick.c')
+hosted_sources += files('file.c', 'heap.c')

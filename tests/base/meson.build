@@ -1,0 +1,3 @@
+c_tests += [
+  'base/allocations', 'base/errors', 'base/files', 'base/pool', 'base/random', 'base/snapshots',
+]

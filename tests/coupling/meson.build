@@ -1,0 +1,1 @@
+c_tests += ['coupling/adapt', 'coupling/resume', 'coupling/tick']

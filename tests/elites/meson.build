@@ -1,0 +1,1 @@
+c_tests += ['elites/archive', 'elites/emitters', 'elites/run']

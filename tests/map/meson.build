@@ -1,0 +1,1 @@
+c_tests += ['map/arrays', 'map/text']

@@ -1,0 +1,1 @@
+c_tests += ['recovery/model', 'recovery/resume', 'recovery/trials']
