@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 enum {
-    MAX_MODULES = 32,
+    MAX_MODULES = 16,
     HORMONES = 15,
     POPULATION = 20,
     SCORED_STEPS = 300
@@ -27,7 +27,7 @@ void organism_reset(organism *body);
 void organism_sense(const organism *body, float *readings);
 void organism_move(organism *body, const float *commands);
 double organism_hinge_degrees(const organism *body, size_t module);
-/* How far its centre of mass has come, in body lengths. */
+/* How far its centre of mass has come, in body lengths. NaN if the simulation blew up. */
 double organism_position(const organism *body);
 
 /* walk.c: gives the position after so many steps. `trace` may be NULL. */

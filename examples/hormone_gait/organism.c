@@ -20,8 +20,7 @@
 #define HINGE_SPEED (M_PI / 2) /* the most radians in a second */
 
 enum {
-    ROOT_JOINTS = 3, /* along, up and pitch */
-    PHYSICS_STEPS = 5
+    ROOT_JOINTS = 3 /* along, up and pitch */
 };
 
 struct organism {
@@ -29,6 +28,11 @@ struct organism {
     mjData *data;
     size_t modules;
 };
+
+/* In a control step. A longer chain whips about faster, and needs finer ones. */
+static int physics_steps(size_t modules) {
+    return 5 * (int)((modules + 3) / 4);
+}
 
 static double clip(double value, double least, double most) {
     return fmin(fmax(value, least), most);
@@ -57,7 +61,8 @@ static void write_model(FILE *xml, size_t modules) {
             "<body pos='0 0 %g'>"
             "<joint type='slide' axis='1 0 0'/><joint type='slide' axis='0 0 1'/>"
             "<joint axis='0 1 0'/>\n",
-            STEP_SECONDS / PHYSICS_STEPS, 2 * (modules + 1), 8 * (modules + 1), RADIUS, RADIUS);
+            STEP_SECONDS / physics_steps(modules), 2 * (modules + 1), 8 * (modules + 1), RADIUS,
+            RADIUS);
     for (size_t link = 0; link <= modules; link++)
         write_link(xml, link, modules);
     for (size_t link = 0; link <= modules; link++)
@@ -110,9 +115,10 @@ void organism_sense(const organism *body, float *readings) {
 
 /* A servo's set point moves towards its command at a limited speed. */
 void organism_move(organism *body, const float *commands) {
-    const double most = HINGE_SPEED * STEP_SECONDS / PHYSICS_STEPS;
+    const int steps = physics_steps(body->modules);
+    const double most = HINGE_SPEED * STEP_SECONDS / steps;
     mjtNum *set_points = body->data->ctrl;
-    for (int step = 0; step < PHYSICS_STEPS; step++) {
+    for (int step = 0; step < steps; step++) {
         for (size_t i = 0; i < body->modules; i++)
             set_points[i] += clip(commands[i] * HINGE_RANGE - set_points[i], -most, most);
         mj_step(body->model, body->data);
@@ -124,6 +130,8 @@ double organism_hinge_degrees(const organism *body, size_t module) {
 }
 
 double organism_position(const organism *body) {
+    if (body->data->warning[mjWARN_BADQACC].number)
+        return NAN;
     double length = 2 * HALF_LENGTH * (double)body->modules;
     return (body->data->subtree_com[3] - length / 2) / (length + 2 * RADIUS);
 }

@@ -12,7 +12,7 @@ static const abot_ahhs_options defaults = {.struct_size = sizeof defaults,
                                            .rule_stride = sizeof(abot_ahhs_rule),
                                            .compartment_count = 1,
                                            .max_level = ABOT_AHHS_MAX_VALUE,
-                                           .min_command = -ABOT_AHHS_MAX_VALUE,
+                                           .min_command = -(float)ABOT_AHHS_MAX_VALUE,
                                            .max_command = ABOT_AHHS_MAX_VALUE};
 
 void abot_ahhs_options_init(abot_ahhs_options *options, size_t size) {

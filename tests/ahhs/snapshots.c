@@ -99,7 +99,7 @@ TEST(a_controller_resumes_on_the_heap_or_in_the_callers_memory) {
         abot_ahhs_restore(memory, needed, saved.data, saved.size, &(abot_ahhs *){0}, &error),
         ABOT_ERROR_FORMAT, "damaged");
     abot_ahhs *const all[] = {original, loaded, restored};
-    for (size_t i = 0; i < COUNT_OF(all); i++) {
+    for (size_t i = 0; i < 3; i++) {
         assert_goes_on_as_the_sample(all[i]);
         abot_ahhs_destroy(all[i]);
     }

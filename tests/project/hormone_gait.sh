@@ -16,5 +16,5 @@ grep -c AHGN one/genome.abot
 
 "$gait" --runs 1 --generations 1 --modules 5 --out five
 holds "$(grep -c '^30.0,' five/gait.csv)" == 5
-! "$gait" --modules 33 2>message || fail "33 modules were accepted"
-grep 32 message
+! "$gait" --modules 17 2>message || fail "17 modules were accepted"
+grep 16 message

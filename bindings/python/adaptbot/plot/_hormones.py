@@ -37,8 +37,8 @@ def _robot_panels(results: Folder) -> Iterator[Panel]:
 
     numbers = " ".join(["step p50", *BANDS.values()])
     sweeps = results.table("sweeps.csv", numbers, "condition rate signal")
-    for names, rows in _groups(sweeps, "condition", "rate", "signal"):
-        yield partial(_sweep, *map(plain, names), rows)
+    for (model, rate, signal), rows in _groups(sweeps, "condition", "rate", "signal"):
+        yield partial(_sweep, plain(model), plain(rate), plain(signal), rows)
 
     obstacles = results.table("obstacles.csv", "x y end_x end_y radius", "kind")
     tracks = results.table("tracks.csv", "robots robot x y collided", "condition")
