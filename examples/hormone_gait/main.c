@@ -22,11 +22,11 @@ typedef struct outcomes {
 } outcomes;
 
 static experiment read_request(int argc, char **argv) {
-    experiment e = {.modules = 3, .generations = 40, .runs = 3};
+    experiment e = {.modules = 3, .generations = 70, .runs = 3};
     const flag flags[] = {
         {"modules", "N", "in the organism (default 3)", .count = &e.modules, .least = 2,
          .most = MAX_MODULES},
-        {"generations", "N", "of 20 genomes each (default 40; the paper has 180)",
+        {"generations", "N", "of 20 genomes each (default 70; the paper has 180)",
          .count = &e.generations, .least = 1, .most = 1e6},
         {"runs", "N", "of evolution, and of random search (default 3; the paper has 6)",
          .count = &e.runs, .least = 1, .most = MAX_RUNS},
