@@ -124,7 +124,7 @@ def _progress(progress: Any, axes: Axes) -> None:
         axes.fill_between(median.index, best.min(), best.max(), color=colour, alpha=0.15, lw=0)
     axes.set(title="Best gait: median and range of runs", xlabel="generation")
     axes.set(ylabel="body lengths in 30 s", ylim=(0, None))
-    axes.legend(fontsize="small")
+    axes.legend(fontsize="small", loc="upper left")
 
 
 def _journey(gait: Any, axes: Axes) -> None:
