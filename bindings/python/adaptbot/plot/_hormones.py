@@ -37,8 +37,8 @@ def _robot_panels(results: Folder) -> Iterator[Panel]:
 
     numbers = " ".join(["step p50", *BANDS.values()])
     sweeps = results.table("sweeps.csv", numbers, "condition rate signal")
-    for names, rows in _groups(sweeps, "condition", "rate", "signal"):
-        yield partial(_sweep, *map(plain, names), rows)
+    for (model, rate, signal), rows in _groups(sweeps, "condition", "rate", "signal"):
+        yield partial(_sweep, plain(model), plain(rate), plain(signal), rows)
 
     obstacles = results.table("obstacles.csv", "x y end_x end_y radius", "kind")
     tracks = results.table("tracks.csv", "robots robot x y collided", "condition")
@@ -124,7 +124,7 @@ def _progress(progress: Any, axes: Axes) -> None:
         axes.fill_between(median.index, best.min(), best.max(), color=colour, alpha=0.15, lw=0)
     axes.set(title="Best gait: median and range of runs", xlabel="generation")
     axes.set(ylabel="body lengths in 30 s", ylim=(0, None))
-    axes.legend(fontsize="small")
+    axes.legend(fontsize="small", loc="upper left")
 
 
 def _journey(gait: Any, axes: Axes) -> None:
