@@ -1,4 +1,4 @@
-/* Affiliation: four robots work for half an hour, and pair off by comparing their models. */
+/* Affiliation: four robots work for an hour, and pair off by comparing their models. */
 #include "foraging/foraging.h"
 
 enum {
@@ -20,7 +20,7 @@ static void run(int condition, uint64_t seed, double *metrics) {
     open_pen(&pens[0], seed, 2, PUCKS, 0, NULL);
     open_pen(&pens[1], ~seed, 2, PUCKS, condition == EXPERIENCE ? 6 : 0, NULL);
     pens[1].robots[0].sees_pucks = pens[1].robots[1].sees_pucks = condition != ABILITY;
-    while (pens[0].time < 1800) {
+    while (pens[0].time < 3600) {
         tick(&pens[0]);
         tick(&pens[1]);
     }

@@ -97,7 +97,8 @@ double delivery_time(const abot_amm *model);
 /* Younger models, for the applications that face a changing world. */
 abot_monitor_options with_time_scales(void);
 
-/* An experiment: each condition is run with each seed, and gives a number or NAN for each metric. */
+/* An experiment: each condition is run with each seed, and gives a number or NAN for each metric.
+ */
 typedef struct application {
     const char *name, *claim;
     const char *conditions[8], *metrics[MAX_METRICS + 1]; /* both end in NULL */

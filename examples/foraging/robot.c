@@ -140,7 +140,8 @@ double time_in(const abot_amm *model, uint64_t symbol) {
 }
 
 double delivery_time(const abot_amm *model) {
-    const uint64_t steps[] = {GRAB, HOME | CARRY, AVOID | CARRY, CREEP | CARRY, DROP | CARRY, LEAVE};
+    const uint64_t steps[] = {GRAB,          HOME | CARRY, AVOID | CARRY,
+                              CREEP | CARRY, DROP | CARRY, LEAVE};
     double total = 0, deliveries = (double)recall(model, DROP | CARRY).visits;
     for (size_t i = 0; i < COUNT_OF(steps); i++)
         total += time_in(model, steps[i]);

@@ -152,7 +152,8 @@ abot_status abot_amm_log_likelihood(const abot_amm *amm, const uint64_t *symbols
             continue;
         if (state != ABOT_AMM_NO_STATE) {
             amm_tally link = abot_amm_own_tally(amm, amm->states[state].context, &symbols[i], 1);
-            sum += log(((double)link.entries + imagined) / (double)(abot_amm_exits(amm, state) + 1));
+            sum +=
+                log(((double)link.entries + imagined) / (double)(abot_amm_exits(amm, state) + 1));
         } else if (i) {
             sum += log(imagined);
         }

@@ -59,8 +59,9 @@ static bool read_context(abot_reader *reader, abot_amm *amm) {
     if (reader->failed || prefix >= amm->context_count || amm_child(amm, prefix, symbol))
         return false;
     const amm_context *parent = &amm->contexts[prefix];
-    if (prefix != AMM_ROOT && (parent->symbol == symbol || parent->length > amm->options.order + 1 ||
-                               !(suffix = amm_child(amm, parent->suffix, symbol))))
+    if (prefix != AMM_ROOT &&
+        (parent->symbol == symbol || parent->length > amm->options.order + 1 ||
+         !(suffix = amm_child(amm, parent->suffix, symbol))))
         return false;
     uint32_t context = abot_amm_add_context(amm, prefix, suffix, symbol);
     if (!context)

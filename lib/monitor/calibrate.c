@@ -8,7 +8,9 @@ enum {
 };
 
 /* ln E exp(score) for each dwell test's weights, by quadrature over a uniform rank. */
-static const double normalisers[DWELL_TESTS] = {0.1013, 0.1013, 0.4050, 0.4050, 1.4450, 1.6200, 5.1200, 5.1200, 0.4050, 0.7875, -0.4318, -0.7975, 1.3863, 0.6883, 1.3370, 2.8800};
+static const double normalisers[DWELL_TESTS] = {0.1013, 0.1013, 0.4050, 0.4050, 1.4450,  1.6200,
+                                                5.1200, 5.1200, 0.4050, 0.7875, -0.4318, -0.7975,
+                                                1.3863, 0.6883, 1.3370, 2.8800};
 
 static void sift_down(float *heap, uint32_t at, uint32_t count) {
     float value = heap[at];
@@ -72,7 +74,7 @@ static double threshold(const abot_monitor *m, const norm *n, uint32_t tests) {
     return log(KINDS * tests / (fmax(credit, 0.5) * m->options.false_alarm_rate));
 }
 
-/* A Pareto tail over the longest dwells, whose index is averaged over what it might be. */
+/* The longest dwells, and by how much their logarithms exceed that of the next. */
 static void fit_tail(norm *n, const float *sorted) {
     uint32_t count = n->visits / 10;
     count = count > 100 ? 100 : count >= 25 ? count : n->visits < 50 ? n->visits / 2 : 25;
@@ -90,7 +92,13 @@ static void set_stuck_limit(const abot_monitor *m, norm *n) {
     n->tail_count /= clustering;
     n->tail_sum /= clustering;
     double rarity = n->tail_share * KINDS / m->options.false_alarm_rate;
-    double limit = n->tail_start * exp(n->tail_sum * (pow(rarity, 1.0 / n->tail_count) - 1));
+    double mean_excess = n->tail_sum * (pow(rarity, 1.0 / n->tail_count) - 1) / log(rarity);
+
+    /* From there it goes on as a log-normal tail would, with a tenth to spare. */
+    double from = monitor_normal_quantile(logf(n->tail_share));
+    double to = monitor_normal_quantile((float)log(m->options.false_alarm_rate / KINDS));
+    double normal_excess = exp(-from * from / 2) / sqrt(2 * M_PI) / n->tail_share - from;
+    double limit = n->tail_start * exp(1.1 * mean_excess * (to - from) / normal_excess);
     /* Dwells of a few ticks, or of fixed length, show too little of their tail. */
     limit = fmax(limit, 2.5 * fmaxf(n->tail_start, m->resolution));
     n->stuck_after = (float)fmin(fmax(limit, 2.0 * m->sorted[n->first + n->visits - 1]), 1e35);
@@ -111,7 +119,8 @@ static void set_dwell_tests(const abot_monitor *m, norm *n) {
     for (int test = 0; test < DWELL_TESTS; test++) {
         double a = abot_monitor_normal_weights[test], b = abot_monitor_exponential_weights[test];
         double variance = a * a + 1.8 * a * b + b * b; /* the two scores correlate by 0.9 */
-        n->dwell_offsets[test] = (float)(-normalisers[test] - allowance(h, variance, n->correlation, n->visits));
+        n->dwell_offsets[test] =
+            (float)(-normalisers[test] - allowance(h, variance, n->correlation, n->visits));
     }
 }
 

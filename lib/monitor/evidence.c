@@ -4,10 +4,11 @@
 #include "base/random.h"
 
 /* Shifts of the normal score; scalings of the exponential one, by 0.45 to 4; and two blends. */
-const float abot_monitor_normal_weights[DWELL_TESTS] = {0.45F, -0.45F, 0.9F, -0.9F, 1.7F, -1.8F, 3.2F, -3.2F, 0, 0, 0, 0, 0, 0.55F, 1, 2.4F};
-const float abot_monitor_exponential_weights[DWELL_TESTS] = {0, 0, 0, 0, 0, 0, 0, 0, 0.333F, 0.545F, -0.54F, -1.22F, 0.75F, 0.28F, 0.3F, 0};
+const float abot_monitor_normal_weights[DWELL_TESTS] = {
+    0.45F, -0.45F, 0.9F, -0.9F, 1.7F, -1.8F, 3.2F, -3.2F, 0, 0, 0, 0, 0, 0.55F, 1, 2.4F};
+const float abot_monitor_exponential_weights[DWELL_TESTS] = {
+    0, 0, 0, 0, 0, 0, 0, 0, 0.333F, 0.545F, -0.54F, -1.22F, 0.75F, 0.28F, 0.3F, 0};
 
-#define BLUR 0.05F
 /* Past this multiple of the baseline's longest dwell, the fitted tail takes over from ranks. */
 #define WELL_BEYOND 1.3F
 /* So that no single visit can make a change of duration. */
@@ -35,13 +36,6 @@ static uint32_t count_below(const float *sorted, size_t count, float value) {
     return below;
 }
 
-/* Hastings' approximation, good to 0.0005, from the logarithm of a tail's chance. */
-static float normal_quantile(float log_chance) {
-    float t = sqrtf(-2 * log_chance);
-    return t - (2.515517F + t * (0.802853F + t * 0.010328F)) /
-                   (1 + t * (1.432788F + t * (0.189269F + t * 0.001308F)));
-}
-
 rank abot_monitor_rank(const abot_monitor *m, uint32_t back) {
     const norm *n = &m->behaviours[monitor_recent(m, back)->slot].norm;
     const float *sorted = m->sorted + n->first;
@@ -53,7 +47,7 @@ rank abot_monitor_rank(const abot_monitor *m, uint32_t back) {
         float excess = logf(dwell / n->tail_start) / n->tail_sum;
         upper = fminf(upper, fmaxf(n->tail_share * powf(1 + excess, -n->tail_count), LEAST_CHANCE));
     }
-    float size = normal_quantile(logf(lower < upper ? lower : upper));
+    float size = monitor_normal_quantile(logf(lower < upper ? lower : upper));
     return (rank){.normal = copysignf(size, lower - upper), .exponential = -logf(upper)};
 }
 

@@ -41,7 +41,8 @@ static uint32_t find_onset(const finding *f) {
 /* A visit's departure from the norm, in standard deviations and in the finding's direction. */
 static double departure(const finding *f, uint32_t back) {
     if (f->which == DWELLS) {
-        float way = abot_monitor_normal_weights[f->test] + abot_monitor_exponential_weights[f->test];
+        float way =
+            abot_monitor_normal_weights[f->test] + abot_monitor_exponential_weights[f->test];
         return copysignf(1, way) * abot_monitor_rank(f->m, back).normal;
     }
     double share = f->norm->branch_shares[f->branch];

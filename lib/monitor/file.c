@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-abot_status abot_monitor_save_file(const abot_monitor *monitor, const char *path, abot_error *error) {
+abot_status abot_monitor_save_file(const abot_monitor *monitor, const char *path,
+                                   abot_error *error) {
     ABOT_REQUIRE(monitor, error);
     return abot_snapshot_save_file(&abot_monitor_snapshot, monitor, path, error);
 }

@@ -11,8 +11,9 @@ static abot_status place(const abot_monitor_options *options, const void *snapsh
     void *memory = malloc(needed);
     if (!memory)
         return abot_fail_memory(error, "the monitor");
-    abot_status status = snapshot ? abot_monitor_restore(memory, needed, snapshot, size, monitor, error)
-                                  : abot_monitor_init(memory, needed, options, monitor, error);
+    abot_status status = snapshot
+                             ? abot_monitor_restore(memory, needed, snapshot, size, monitor, error)
+                             : abot_monitor_init(memory, needed, options, monitor, error);
     if (status == ABOT_OK)
         (*monitor)->on_heap = true;
     else
@@ -20,13 +21,15 @@ static abot_status place(const abot_monitor_options *options, const void *snapsh
     return status;
 }
 
-abot_status abot_monitor_create(const abot_monitor_options *options, abot_monitor **monitor, abot_error *error) {
+abot_status abot_monitor_create(const abot_monitor_options *options, abot_monitor **monitor,
+                                abot_error *error) {
     ABOT_REQUIRE(monitor, error);
     *monitor = NULL;
     return place(options, NULL, 0, monitor, error);
 }
 
-abot_status abot_monitor_load(const void *snapshot, size_t size, abot_monitor **monitor, abot_error *error) {
+abot_status abot_monitor_load(const void *snapshot, size_t size, abot_monitor **monitor,
+                              abot_error *error) {
     ABOT_REQUIRE(monitor, error);
     *monitor = NULL;
     abot_reader reader;

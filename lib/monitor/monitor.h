@@ -9,6 +9,9 @@
 
 #define OLDEST_ALARM ABOT_SIZE_THROUGH(abot_alarm, usual)
 
+/* Dwells that differ by less than this share are taken to be alike. */
+#define BLUR 0.05F
+
 enum {
     DWELL_TESTS = 16,
     BRANCHES = 8, /* a symbol's seven commonest successors, and all the others as one */
@@ -109,6 +112,13 @@ static inline uint32_t monitor_branch(const norm *n, uint32_t next) {
     return branch;
 }
 
+/* Hastings' approximation, good to 0.0005, from the logarithm of a tail's chance. */
+static inline float monitor_normal_quantile(float log_chance) {
+    float t = sqrtf(-2 * log_chance);
+    return t - (2.515517F + t * (0.802853F + t * 0.010328F)) /
+                   (1 + t * (1.432788F + t * (0.189269F + t * 0.001308F)));
+}
+
 /* A dwell's rank in the baseline, as a standard normal and as a standard exponential number. */
 typedef struct rank {
     float normal, exponential;
@@ -119,9 +129,9 @@ extern const float abot_monitor_normal_weights[DWELL_TESTS];
 extern const float abot_monitor_exponential_weights[DWELL_TESTS];
 
 static inline float monitor_dwell_score(const norm *n, rank r, uint32_t test) {
-    return n->dwell_scale * (abot_monitor_normal_weights[test] * r.normal +
-                             abot_monitor_exponential_weights[test] * r.exponential +
-                             n->dwell_offsets[test]);
+    return n->dwell_scale *
+           (abot_monitor_normal_weights[test] * r.normal +
+            abot_monitor_exponential_weights[test] * r.exponential + n->dwell_offsets[test]);
 }
 
 /* evidence.c. Visits are given by how far back they are. The last two give the largest sum. */

@@ -88,8 +88,16 @@ static void judge(abot_monitor *m, behaviour *b, aspect which, float largest, ab
     }
     abot_alarm ours;
     uint32_t onset_back;
-    if (!s->muted[which] && abot_monitor_explain(m, which, &ours, &onset_back))
-        sound(m, &ours, m->visit_count - 1 - onset_back, alarm);
+    if (!s->muted[which]) {
+        bool is_news = abot_monitor_explain(m, which, &ours, &onset_back);
+        /* Ranks show even a clock's jitter, when the baseline had none. */
+        if (which == DWELLS && fabs(ours.observed - ours.usual) < BLUR * ours.usual) {
+            memset(s->dwell_sums, 0, sizeof s->dwell_sums);
+            return;
+        }
+        if (is_news)
+            sound(m, &ours, m->visit_count - 1 - onset_back, alarm);
+    }
     s->muted[which] = VISITS_AFTER_CHANGE;
     m->episode_left = CHANGES_AFTER_CHANGE;
 

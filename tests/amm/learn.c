@@ -172,7 +172,7 @@ static abot_amm *small_model(void) {
     options.max_contexts = 16;
     abot_amm *amm = model_with(options);
     for (int i = 0; i < 400; i++)
-        assert_ok(abot_amm_update(amm, (uint64_t)"ABCB"[i % 4], 1 + i % 3, &error));
+        assert_ok(abot_amm_update(amm, (uint64_t) "ABCB"[i % 4], 1 + i % 3, &error));
     return amm;
 }
 
@@ -209,7 +209,7 @@ TEST(damaged_snapshots_are_refused_and_forged_ones_are_safe) {
             reseal(saved);
             if (abot_amm_load(saved.data, saved.size, &amm, &error) == ABOT_OK) {
                 for (int k = 0; k < 60; k++)
-                    abot_amm_update(amm, (uint64_t)"ABCBAC"[k % 6], 1, NULL);
+                    abot_amm_update(amm, (uint64_t) "ABCBAC"[k % 6], 1, NULL);
                 double means[64], variances[64];
                 size_t states = stats_of(amm).state_count;
                 assert_ok(abot_amm_first_passage(amm, 'A', means, variances, states, &error));

@@ -1,7 +1,8 @@
 /* First passage, sampling, comparing and text. */
 #include "helpers.h"
 
-/* A lasts 2 and B 1. A goes on to T a third of the time, so the rounds before that are geometric. */
+/* A lasts 2 and B 1. A goes on to T a third of the time, so the rounds before that are geometric.
+ */
 TEST(first_passage_has_its_closed_form) {
     abot_amm *amm = model_of("AABAABAATAABAABAATA");
     double means[3], variances[3], p = 1.0 / 3;
@@ -30,7 +31,8 @@ TEST(first_passage_agrees_with_monte_carlo) {
         abot_amm *amm = model_of("");
         teach(amm, &s, 20000, 1);
         double means[64], variances[64], runs = 40000, moments[3] = {0};
-        assert_ok(abot_amm_first_passage(amm, 2, means, variances, stats_of(amm).state_count, &error));
+        assert_ok(
+            abot_amm_first_passage(amm, 2, means, variances, stats_of(amm).state_count, &error));
         uint32_t start = stats_of(amm).state;
         for (int run = 0; run < runs; run++) {
             double error_now = -means[start], dwell;
@@ -62,7 +64,8 @@ static abot_amm_difference compared(abot_amm *a, abot_amm *b) {
 static abot_amm *branching(int to_b, int to_c) {
     abot_amm *amm = model_of("");
     for (int i = 0; i < to_b + to_c; i++)
-        assert_ok(abot_amm_update_many(amm, (uint64_t[]){'A', i < to_b ? 'B' : 'C'}, NULL, 2, &error));
+        assert_ok(
+            abot_amm_update_many(amm, (uint64_t[]){'A', i < to_b ? 'B' : 'C'}, NULL, 2, &error));
     return amm;
 }
 
@@ -90,7 +93,8 @@ TEST(comparison_keeps_its_level_and_has_power) {
 
 TEST(names_stay_text_in_dot) {
     const char *names[] = {"a\"];\\N", "x&lt;\n"};
-    abot_amm_labels labels = {.struct_size = sizeof labels, .as_sets = 1, .count = 2, .names = names};
+    abot_amm_labels labels = {
+        .struct_size = sizeof labels, .as_sets = 1, .count = 2, .names = names};
     abot_amm *amm = model_of("\1\1\6\1");
     char text[400];
     size_t size;

@@ -108,7 +108,8 @@ TEST(novelty_can_be_debounced_or_switched_off) {
             assert_int_equal(linger(&r, monitor, visit, &alarm) +
                                  (show(monitor, r.time += 0.1, r.symbol = 0).kind != 0),
                              visit == cases[i].alarming_visit);
-            assert_true(!alarm.kind || (alarm.kind == ABOT_ALARM_NEW_BEHAVIOUR && alarm.symbol == 99));
+            assert_true(!alarm.kind ||
+                        (alarm.kind == ABOT_ALARM_NEW_BEHAVIOUR && alarm.symbol == 99));
             assert_int_equal(run_robot(&r, monitor, 50, NULL), 0);
         }
         abot_monitor_destroy(monitor);
@@ -119,7 +120,8 @@ TEST(gaps_invent_nothing_and_bad_times_are_refused) {
     robot r = start_robot(steady, 4);
     abot_monitor *monitor = trained(&r, default_options());
     abot_alarm alarm = {.struct_size = sizeof alarm};
-    assert_refused(abot_monitor_update(monitor, 0, 0, &alarm, &error), ABOT_ERROR_ARGUMENT, "before");
+    assert_refused(abot_monitor_update(monitor, 0, 0, &alarm, &error), ABOT_ERROR_ARGUMENT,
+                   "before");
     assert_refused(abot_monitor_update(monitor, NAN, 0, &alarm, &error), ABOT_ERROR_ARGUMENT,
                    "finite");
     for (int i = 0; i < 200; i++) {
@@ -131,7 +133,8 @@ TEST(gaps_invent_nothing_and_bad_times_are_refused) {
     size_t used;
     double times[] = {2e6, 2e6 + 1, 0};
     assert_ok(abot_monitor_interrupt(monitor, &error));
-    assert_ok(abot_monitor_update_many(monitor, times, (uint64_t[]){0, 1, 0}, 3, &used, &alarm, &error));
+    assert_ok(
+        abot_monitor_update_many(monitor, times, (uint64_t[]){0, 1, 0}, 3, &used, &alarm, &error));
     assert_int_equal(used, 2);
     abot_monitor_destroy(monitor);
 }

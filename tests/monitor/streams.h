@@ -79,8 +79,14 @@ static inline double draw_dwell(robot *r) {
 static inline void step_robot(robot *r) {
     double u = abot_random_uniform(&r->random);
     r->time += r->dwell = draw_dwell(r);
-    const uint64_t next[BEHAVIOURS] = {u < 0.6 ? 1 : 2, u < 0.5 ? 0 : u < 0.85 ? 2 : 3,
-                                       u < 0.4 ? 0 : u < 0.73 ? 1 : 3, u < r->branch};
+    const uint64_t next[BEHAVIOURS] = {u < 0.6 ? 1 : 2,
+                                       u < 0.5    ? 0
+                                       : u < 0.85 ? 2
+                                                  : 3,
+                                       u < 0.4    ? 0
+                                       : u < 0.73 ? 1
+                                                  : 3,
+                                       u < r->branch};
     r->symbol = next[r->symbol];
 }
 

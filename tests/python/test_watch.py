@@ -5,6 +5,7 @@ import os
 import subprocess
 import tracemalloc
 from datetime import datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,11 @@ def events(visits, seed, slow_from=None):
 
 
 def samples(rows):
-    return [(t, b) for (start, b), (end, _) in zip(rows, rows[1:], strict=False) for t in range(start, end)]
+    return [
+        (t, b)
+        for (start, b), (end, _) in pairwise(rows)
+        for t in range(start, end)
+    ]
 
 
 def write(path, rows, header="time,behaviour\n", form="{},{}\n", clock=lambda t: t / 10):
@@ -113,6 +118,8 @@ def test_novelty_and_too_little_data(cli):
     write("log", [(0, "wander"), (20, "spin\x1b"), (21, "home")])
     assert alarms(cli)[0]["message"].startswith("spin? is new")
     assert alarms(cli, "--novelty-time", 1) == alarms(cli, "--novelty-visits", 0) == []
+    write("log", [(0, "Wander")])
+    assert alarms(cli) and "'Wander' and 'wander' are taken as different" in cli.err
     write("healthy", events(12, 0))
     write("log", events(12, 1))
     assert cli.run(*WATCH) == 2 and "too little data to watch wander (3)" in cli.err
@@ -171,7 +178,10 @@ def test_a_live_robot_is_heard_at_once(source):
 
         try:
             assert hear("time,behaviour\n0,home\n0.02,spin\n0.04,ho") == "new_behaviour"
-            assert hear("me\n" + "".join(f"{i / 50},{NAMES[i % 3]}\n" for i in range(3, 150))) == "stuck"
+            assert (
+                hear("me\n" + "".join(f"{i / 50},{NAMES[i % 3]}\n" for i in range(3, 150)))
+                == "stuck"
+            )
             if source == "log":
                 Path("log").rename("log.1")
                 Path("log").touch()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from argparse import Namespace
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -103,7 +104,7 @@ class Log:
         edges = [0, *(np.flatnonzero((breaks | lost)[1:]) + 1).tolist(), len(times)]
         self._time, self._symbol = times[-1], symbols[-1]
         self._ran_backwards, self._is_broken = backwards[-1], False
-        for start, end in zip(edges, edges[1:], strict=False):
+        for start, end in pairwise(edges):
             self.rows += 0 if missing[start] else end - start
             end = start if missing[start] else end
             yield Stretch(times[start:end], symbols[start:end], breaks[start] or missing[start])

@@ -9,6 +9,7 @@ from __future__ import annotations
 import csv
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
@@ -22,7 +23,7 @@ from adaptbot._c.amm import ABOT_AMM_MAX_SYMBOLS
 from adaptbot._table_header import MAX_TITLE_LINES, SEPARATORS, _cells, _trimmed, split
 from adaptbot.cli.log_clock import Clock
 from adaptbot.cli.log_text import MAX_LINE
-from adaptbot.cli.shell import count_of
+from adaptbot.cli.shell import complain, count_of
 from adaptbot.errors import FormatError, LimitError
 
 Symbols = NDArray[np.int64]
@@ -37,6 +38,7 @@ class Behaviours(dict[Any, int]):
     def __init__(self) -> None:
         self.names: list[str] = []
         self._numbers = {"": MISSING}
+        self._spellings: dict[str, str] = {}
 
     def __missing__(self, cell: Any) -> int:
         if isinstance(cell, float) and cell.is_integer():
@@ -48,6 +50,9 @@ class Behaviours(dict[Any, int]):
                     f"there are more than {ABOT_AMM_MAX_SYMBOLS:,} different behaviours, such as "
                     f"{name[:40]!r}: does --behaviour name the right column?"
                 )
+            plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+            if (twin := self._spellings.setdefault(plain, name)) != name:
+                complain(f"{name!r:.50} and {twin!r:.50} are taken as different behaviours")
             self._numbers[name] = len(self.names)
             self.names.append(name.encode(errors="replace").decode().replace("\0", "?"))
         if len(self) < 8 * ABOT_AMM_MAX_SYMBOLS:
@@ -169,7 +174,9 @@ class Rows:
     def _read_each(self, lines: list[str]) -> Iterator[tuple[Array, Symbols]]:
         times, symbols, fault = [], [], None
         try:
-            for line, time, behaviour in (self._records if self._is_json else self._table_rows)(lines):
+            for line, time, behaviour in (self._records if self._is_json else self._table_rows)(
+                lines
+            ):
                 try:
                     times.append(self._clock.read(time))
                 except ValueError as cause:
@@ -194,9 +201,8 @@ class Rows:
                 )
                 if any(cells) and cells[:width] != self._header and not is_comment:
                     if len(cells) <= max(self._places) or any(cells[width:]):
-                        raise FormatError(
-                            f"line {line} has {count_of(len(cells), 'cell')}, but the header has {width}"
-                        )
+                        found = count_of(len(cells), "cell")
+                        raise FormatError(f"line {line} has {found}, but the header has {width}")
                     yield line, cells[self._places[0]], cells[self._places[1]]
                 line = self._line + rows.line_num
         except csv.Error as error:

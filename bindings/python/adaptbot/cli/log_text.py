@@ -14,7 +14,7 @@ from collections.abc import Iterator
 
 from adaptbot.errors import ArgumentError, FormatError
 
-BLOCK = 1 << 18
+BLOCK = 1 << 17
 MAX_LINE = 1 << 24
 POLL_SECONDS = 0.1
 

@@ -6,6 +6,7 @@ import json
 import math
 import time
 from argparse import Namespace
+from dataclasses import replace
 
 import numpy as np
 
@@ -144,6 +145,9 @@ class _Watcher:
         is_late = bool(len(times)) and times[0] < self._assumed
         self._assumed = -math.inf
         for alarm in _feed(self._monitor, Stretch(times, symbols, after_break or is_late)):
+            if alarm.kind == "stuck" and alarm.time not in times:  # it fell due between two rows
+                due = alarm.onset + float(f"{alarm.time - alarm.onset:.3g}")
+                alarm = replace(alarm, time=min(float(f"{due:.15g}"), alarm.onset + alarm.observed))
             self._print(alarm)
 
     def wait(self) -> None:
@@ -195,7 +199,9 @@ def _watch(arguments: Namespace) -> int:
     if monitor.stats.alarms:
         return CHANGED
     if not monitor.stats.watched_symbols:
-        raise ArgumentError(f"{baseline.name}: the baseline is too short to say if anything changed")
+        raise ArgumentError(
+            f"{baseline.name}: the baseline is too short to say if anything changed"
+        )
     if not arguments.json:
         print(f"No change in {count_of(log.rows, 'row')}.")
     return 0

@@ -66,7 +66,9 @@ def _graph(states: Any, links: Any, axes: Axes) -> None:
                 "linewidth": 0.3 + 1.7 * chance,
                 "color": "0.35",
             }
-            axes.annotate("", boxes[end].get_position(), boxes[start].get_position(), arrowprops=arrow)
+            axes.annotate(
+                "", boxes[end].get_position(), boxes[start].get_position(), arrowprops=arrow
+            )
     axes.set(title="The model; thicker links are likelier", xlim=(-1.2, 1.2), ylim=(-1.15, 1.15))
     axes.set_axis_off()
 
@@ -75,7 +77,9 @@ def _timeline(timeline: Any, alarms: Any, axes: Axes) -> None:
     timeline = timeline.assign(dwell=-timeline["time"].diff(-1)).dropna()
     names = []
     for row, (name, visits) in enumerate(timeline.groupby("behaviour", sort=False)):
-        axes.broken_barh(visits[["time", "dwell"]].to_numpy(), (row - 0.35, 0.7), color="C0", lw=0.3)
+        axes.broken_barh(
+            visits[["time", "dwell"]].to_numpy(), (row - 0.35, 0.7), color="C0", lw=0.3
+        )
         names.append(plain(name))
     for alarm in () if alarms is None else alarms.itertuples():
         label = textwrap.fill(plain(alarm.message, 100), 60)
