@@ -23,13 +23,14 @@ int main(int argc, char **argv) {
         parse_flags(argc, argv, "Robots collect pucks, and use models of their own behaviour.", own,
                     COUNT_OF(own));
     size_t chosen = (size_t)parse_choice("--application", name, names);
+    size_t all = COUNT_OF(names) - 2;
     make_results_folder(flags.out);
 
     double start = seconds_now();
     FILE *summary = open_summary(flags.out);
     printf("Means over %" PRIu64 " seeds, with 95%% confidence intervals.\n", seeds);
-    for (size_t i = 0; i < COUNT_OF(applications); i++) {
-        if (chosen != i && chosen != COUNT_OF(applications))
+    for (size_t i = 0; i < all; i++) {
+        if (chosen != i && chosen != all)
             continue;
         study(applications[i], &flags, seeds, summary);
         if (applications[i] == &fault_application)

@@ -84,7 +84,7 @@ static void write_state(abot_writer *writer, const abot_amm *amm, const abot_amm
     write_number(writer, 9, index);
     write_text(writer, " [label=\"");
     for (uint32_t i = 0; i < state.depth; i++) {
-        char name[256];
+        char name[256] = "";
         abot_amm_name_symbol(labels, state.history[i], name, sizeof name, NULL);
         write_text(writer, i ? "\\nafter " : "");
         write_quoted(writer, name);

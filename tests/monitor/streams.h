@@ -20,7 +20,7 @@ typedef struct source {
     family family;
     double shape;
     double correlation; /* of the normal numbers behind successive dwells */
-    bool across;        /* successive in the stream, and not in one behaviour */
+    size_t across;      /* 1 if successive in the stream, and not in one behaviour */
 } source;
 
 enum {

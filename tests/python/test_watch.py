@@ -27,11 +27,7 @@ def events(visits, seed, slow_from=None):
 
 
 def samples(rows):
-    return [
-        (t, b)
-        for (start, b), (end, _) in pairwise(rows)
-        for t in range(start, end)
-    ]
+    return [(t, b) for (start, b), (end, _) in pairwise(rows) for t in range(start, end)]
 
 
 def write(path, rows, header="time,behaviour\n", form="{},{}\n", clock=lambda t: t / 10):

@@ -60,7 +60,7 @@ def _graph(states: Any, links: Any, axes: Axes) -> None:
         if chance >= _RAREST_LINK and start in boxes and end in boxes:
             arrow = {
                 "arrowstyle": "-|>",
-                "connectionstyle": "arc3,rad=0.2",
+                "connectionstyle": "arc3,rad=0.08",
                 "patchA": boxes[start].get_bbox_patch(),
                 "patchB": boxes[end].get_bbox_patch(),
                 "linewidth": 0.3 + 1.7 * chance,
