@@ -20,7 +20,7 @@ typedef struct source {
     family family;
     double shape;
     double correlation; /* of the normal numbers behind successive dwells */
-    bool across;        /* successive in the stream, and not in one behaviour */
+    size_t across;      /* 1 if successive in the stream, and not in one behaviour */
 } source;
 
 enum {
@@ -79,8 +79,14 @@ static inline double draw_dwell(robot *r) {
 static inline void step_robot(robot *r) {
     double u = abot_random_uniform(&r->random);
     r->time += r->dwell = draw_dwell(r);
-    const uint64_t next[BEHAVIOURS] = {u < 0.6 ? 1 : 2, u < 0.5 ? 0 : u < 0.85 ? 2 : 3,
-                                       u < 0.4 ? 0 : u < 0.73 ? 1 : 3, u < r->branch};
+    const uint64_t next[BEHAVIOURS] = {u < 0.6 ? 1 : 2,
+                                       u < 0.5    ? 0
+                                       : u < 0.85 ? 2
+                                                  : 3,
+                                       u < 0.4    ? 0
+                                       : u < 0.73 ? 1
+                                                  : 3,
+                                       u < r->branch};
     r->symbol = next[r->symbol];
 }
 
