@@ -13,6 +13,7 @@ enum {
     NO_ROUTE = QUARTERS, /* of an input that a gate lacks */
     ROUTE_CODES = QUARTERS + 1,
     MOVES_A_NODE = 200,
+    READERS_A_MOVE = 12,
     ODDS_AGAINST_HARM = 12
 };
 
@@ -132,6 +133,8 @@ static bool search(seating *s) {
     for (uint32_t moves = 0; moves < MOVES_A_NODE * s->count && misfits(s); moves++) {
         uint32_t node = choose_node(s, &random), before = misfits(s);
         unsigned quarter = s->quarters[node];
+        /* A move reseats all the node's readers, so that of a hub counts as many. */
+        moves += (uint32_t)(s->reader_starts[node + 1] - s->reader_starts[node]) / READERS_A_MOVE;
         move(s, node, quarter ^ (1 + abot_draw_below(&random, QUARTERS - 1)));
         uint32_t after = misfits(s);
         if (after > before && (after > before + 1 || abot_draw_below(&random, ODDS_AGAINST_HARM)))

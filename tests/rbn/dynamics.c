@@ -145,6 +145,19 @@ TEST(mixed_in_degrees_act_as_the_plain_model) {
                                        seed, 100);
 }
 
+/* Nodes that all others read leave few seatings or none, and cut the search for one short. */
+TEST(networks_with_hubs_act_as_the_plain_model) {
+    static char text[513 * 40];
+    const int sizes[] = {64, 200, 511, 512, 513};
+    for (size_t size = 0; size < COUNT_OF(sizes); size++) {
+        size_t length = 0;
+        for (int i = 0; i < sizes[size]; i++)
+            length += (size_t)sprintf(text + length, "x%d, sumis(x0, x%d, x%d, 1)\n", i, i % 3,
+                                      (7 * i + 5) % sizes[size]);
+        assert_acts_as_the_plain_model(network_of_text(text), size, 100);
+    }
+}
+
 TEST(networks_on_both_sides_of_16_bit_indices_act_as_the_plain_model) {
     for (uint32_t nodes = 65536; nodes <= 65537; nodes++) {
         for (uint32_t in_degree = 2; in_degree <= 4; in_degree++)
@@ -208,5 +221,6 @@ TEST(a_refused_call_changes_nothing) {
 }
 
 RUN_TESTS(T(random_networks_act_as_the_plain_model), T(mixed_in_degrees_act_as_the_plain_model),
+          T(networks_with_hubs_act_as_the_plain_model),
           T(networks_on_both_sides_of_16_bit_indices_act_as_the_plain_model),
           T(rule_90_draws_pascals_triangle), T(a_refused_call_changes_nothing))
