@@ -1,4 +1,5 @@
 /* From the lines of .bnet text to a network. Hosted. */
+#include "base/array.h"
 #include "base/file.h"
 #include "rbn/bnet.h"
 
@@ -18,7 +19,7 @@ typedef struct target {
 } target;
 
 typedef struct reading {
-    abot_lexer lexer;
+    abot_lexer lexer, first_rule;
     abot_names names;
     abot_expression expression;
     abot_rbn_shape shape;
@@ -118,6 +119,8 @@ static abot_status read_line(reading *in, abot_error *error) {
     skip_commas(&ahead);
     if (ahead.token.kind == TOKEN_END)
         return ABOT_OK;
+    if (in->targets.count == 0)
+        in->first_rule = *lexer;
     abot_token first = lexer->token;
     if (!abot_lexer_accept(lexer, TOKEN_NAME))
         return abot_fail_token(lexer, "the line",
@@ -142,6 +145,31 @@ static abot_status read_line(reading *in, abot_error *error) {
     ABOT_TRY(abot_expression_parse(&in->expression, lexer, &in->names, error));
     ABOT_TRY(finish_line(lexer, error));
     return abot_at_token(add_rule(in, name, error), lexer, first, error);
+}
+
+static bool is_column_title(abot_text text) {
+    static const char *const titles[] = {"target", "node",       "gene",     "variable",
+                                         "name",   "factor",     "function", "regulator",
+                                         "rule",   "expression", "formula"};
+    text.length -= text.start[text.length - 1] == 's' || text.start[text.length - 1] == 'S';
+    for (size_t i = 0; i < sizeof titles / sizeof *titles; i++)
+        if (abot_text_is(text, titles[i]))
+            return true;
+    return false;
+}
+
+/*
+ * A header such as "target, function" is also a rule, which would add two nodes unnoticed. Its
+ * words are names 0 and 1, and give it away if no other rule has them.
+ */
+static bool first_rule_is_a_header(const reading *in) {
+    const uint32_t *inputs = in->inputs.items;
+    if (in->has_header || ((const target *)in->targets.items)->in_degree != 1 || inputs[0] != 1)
+        return false;
+    uint32_t others = (uint32_t)in->inputs.count - 1;
+    return is_column_title(abot_names_text(&in->names, 0)) &&
+           is_column_title(abot_names_text(&in->names, 1)) && !symbol_of(in, 1)->rule_line &&
+           !abot_array_holds(inputs + 1, others, 0) && !abot_array_holds(inputs + 1, others, 1);
 }
 
 /* A name without a rule copies itself. */
@@ -178,6 +206,11 @@ static abot_status read_network(reading *in, abot_rbn **rbn, abot_error *error) 
     while (abot_lexer_next_line(&in->lexer));
     if (in->targets.count == 0)
         return abot_fail(error, ABOT_ERROR_FORMAT, "the text", "has no rules");
+    if (first_rule_is_a_header(in))
+        return abot_at_token(abot_fail(error, ABOT_ERROR_FORMAT, "the line",
+                                       "looks like a header: put \"targets, factors\" in its "
+                                       "place, or above it if it is a rule"),
+                             &in->first_rule, in->first_rule.token, error);
     ABOT_TRY(add_free_names(in, error));
     ABOT_TRY(abot_rbn_allocate(&in->shape, rbn, error));
     fill_network(in, *rbn);

@@ -107,6 +107,24 @@ TEST(a_fault_gets_its_line_column_and_cause) {
         assert_text_refused(unsupported[i][0], ABOT_ERROR_UNSUPPORTED, unsupported[i][1]);
 }
 
+TEST(a_misspelt_header_is_not_taken_for_a_rule) {
+    const char *headers[] = {"target, factors", "Targets,Function", "NODES, RULES", "gene, rule,,"};
+    for (size_t i = 0; i < COUNT_OF(headers); i++) {
+        char text[64];
+        snprintf(text, sizeof text, "# A title\n %s\na, !b\nb, a", headers[i]);
+        assert_text_refused(text, ABOT_ERROR_FORMAT, "line 2, column 2: the line looks like a");
+    }
+    const char *rules[] = {"targets, factors\ntarget, factor",
+                           "target, factor\nfactor, 1",
+                           "target, factor\na, target",
+                           "target, factor\na, factor",
+                           "target, factor & a",
+                           "target, s",
+                           "a, 1\ntarget, factor"};
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        abot_rbn_destroy(network_of_text(rules[i]));
+}
+
 TEST(a_file_that_cannot_be_read_is_named) {
     abot_rbn *rbn;
     write_file("wide.bnet", "\xff\xfex\0,\0y\0", 8);
@@ -225,8 +243,8 @@ TEST(mangled_text_is_read_or_refused_with_its_place) {
 RUN_TESTS(T(operators_constants_and_functions_have_their_tables),
           T(names_without_rules_come_last_and_keep_their_values),
           T(files_as_people_save_them_give_the_same_network),
-          T(a_fault_gets_its_line_column_and_cause), T(a_file_that_cannot_be_read_is_named),
-          T(the_limits_are_reached_and_stated), T(rules_are_written_plainly),
-          T(any_table_survives_writing_and_reading),
+          T(a_fault_gets_its_line_column_and_cause), T(a_misspelt_header_is_not_taken_for_a_rule),
+          T(a_file_that_cannot_be_read_is_named), T(the_limits_are_reached_and_stated),
+          T(rules_are_written_plainly), T(any_table_survives_writing_and_reading),
           T(a_name_that_would_not_come_back_is_not_written),
           T(mangled_text_is_read_or_refused_with_its_place))
