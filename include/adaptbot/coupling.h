@@ -31,7 +31,7 @@ typedef struct abot_coupling_options {
     uint32_t motor_count;  /**< The commands in a tick. Default 2. */
     /**
      * A trial moves a random sensor to a random free node, from 1 to this many times. Raise it for
-     * bolder trials. Default 6.
+     * bolder trials, up to 10,000. Default 6.
      */
     uint32_t max_moves;
     /** Epochs in a row that each try a new coupling. They come first. 0 never adapts. Default 1. */

@@ -299,8 +299,10 @@ ABOT_API abot_status abot_rbn_state_settle(abot_rbn_state *state, uint64_t max_s
 /**
  * Finds every attractor and the size of its basin, by following all 2^N states.
  *
- * Allocates up to 4 bytes a state while it runs. `progress` may be NULL. If it cancels the search,
- * `*attractors` is NULL.
+ * Allocates 4 bytes a state while it runs. The result takes 16 bytes for each attractor and 4 for
+ * each of its states, and sorting it may take as much again.
+ *
+ * `progress` may be NULL. If it cancels the search, `*attractors` is NULL.
  * @since 0.2
  */
 ABOT_API abot_status abot_rbn_attractors_create(const abot_rbn *rbn, abot_rbn_progress_fn progress,
