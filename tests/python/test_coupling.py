@@ -25,7 +25,7 @@ def test_a_tick_is_overwrite_step_and_read():
     network = ab.BooleanNetwork(40, bias=0.5)
     options = {"motor_nodes": ["x7", 3], "motor_off": -1, "motor_on": 2, "threshold": [0, 1, 2]}
     controller, state = ab.Coupling(network, sensor_count=3, **options), ab.BooleanState(network)
-    controller.blind = [1]
+    controller.blind = {1}
     for readings in np.random.default_rng(0).integers(4, size=(50, 6))[:, ::2]:
         first, _, last = controller.stats.trial_nodes
         state.set({first: readings[0] > 0, last: readings[2] > 2})
@@ -78,11 +78,14 @@ def test_the_defaults_are_those_of_c():
         (lambda it: it.end_epoch(np.inf), ab.ArgumentError, "finite"),
         (lambda it: setattr(it, "blind", [24]), ab.ArgumentError, "below 24"),
         (lambda it: setattr(it, "blind", [True]), ab.ArgumentError, "shape"),
+        (lambda it: setattr(it, "blind", [1] * 12 + [0] * 12), ab.ArgumentError, "booleans"),
+        (lambda it: setattr(it, "blind", np.zeros(24)), ab.ArgumentError, "booleans"),
         (lambda it: setattr(it, "max_moves", 2), AttributeError, "fixed"),
         (lambda it: ab.Coupling(it.network, treshold=1), TypeError, "treshold"),
         (lambda it: ab.Coupling(it.network, threshold=[1, 2]), ab.ArgumentError, "shape"),
         (lambda it: ab.Coupling(it.network, motor_nodes=[1]), ab.ArgumentError, "motor_count is 2"),
         (lambda it: ab.Coupling(ab.BooleanNetwork(26)), ab.ArgumentError, "one to spare"),
+        (lambda it: ab.Coupling(it.network, motor_nodes={0: 7, 1: 9}), TypeError, "in order"),
         (lambda it: ab.Coupling(None), TypeError, "BooleanNetwork"),
     ],
 )

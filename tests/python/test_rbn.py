@@ -54,6 +54,7 @@ def test_tables_text_files_and_pickles_give_one_network():
         pickle.loads(pickle.dumps(network)),
     ]
     assert {other.to_bytes() for other in others} == {network.to_bytes()}
+    network.names.clear()
     assert network.names == names and len(network) == 3
 
 
@@ -114,10 +115,14 @@ def test_ctrl_c_ends_an_endless_call(call):
         (lambda s: ab.BooleanNetwork.from_tables([[0]], [[1]]), ab.ArgumentError, r"tables\[0\]"),
         (lambda s: ab.BooleanNetwork.from_tables([[]], [[1]], []), ab.ArgumentError, "names"),
         (lambda s: ab.BooleanNetwork.from_tables([[]], []), ab.ArgumentError, "got 1 and 0"),
+        (lambda s: ab.BooleanNetwork.from_tables([range(30)], [[1]]), ab.LimitError, "expected 24"),
         (lambda s: ab.BooleanState("a.bnet"), TypeError, "BooleanNetwork"),
         (lambda s: s.clamp({"lamp": 1, "Rest": 1}), ab.ArgumentError, "no node named 'Rest'"),
         (lambda s: s.set({"lamp": 1, "rest": 2}), ab.ArgumentError, "0 or 1"),
         (lambda s: s.update([True, False, True]), TypeError, "mask"),
+        (lambda s: s.update({"lamp": 1, "rest": 1}), TypeError, "not as a dict"),
+        (lambda s: s.update({"rest", "work"}), TypeError, "not as a set"),
+        (lambda s: ab.BooleanNetwork.from_tables([[]], [[1]], {"a"}), TypeError, "in order"),
         (lambda s: s.update(3), ab.ArgumentError, "at most 2"),
         (lambda s: s.step(-1), ab.ArgumentError, "steps"),
         (lambda s: s.settle(1), ab.LimitError, "max_steps"),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -108,7 +108,7 @@ class Coupling(Saved):
             options.update(thresholds=converted("threshold", threshold, shape, np.float32))
         for kind, nodes in ("sensor", sensor_nodes), ("motor", motor_nodes):
             if nodes is not None:
-                numbers = network._nodes(f"{kind}_nodes", nodes)
+                numbers = network._nodes_in_order(f"{kind}_nodes", nodes)
                 if len(numbers) != (count := getattr(options, f"{kind}_count")):
                     problem = f"has {len(numbers)} nodes, but {kind}_count is {count}"
                     raise ArgumentError(f"{kind}_nodes {problem}")
@@ -164,11 +164,16 @@ class Coupling(Saved):
         return tuple(np.flatnonzero(copied(self._stats().blind, self._sensors)).tolist())
 
     @blind.setter
-    def blind(self, sensors: ArrayLike) -> None:
+    def blind(self, sensors: ArrayLike | Set[int]) -> None:
+        if isinstance(sensors, Set):
+            sensors = list(sensors)
         if np.asarray(sensors).dtype != bool:
             numbers = converted("blind", np.atleast_1d(sensors), (None,), np.uint32)
             if numbers.max(initial=0) >= self._sensors:
                 raise ArgumentError(f"blind must be below {self._sensors} (got {numbers.max()})")
+            # Otherwise a mask of integers, as C takes it, would blind sensors 0 and 1.
+            if len(np.unique(numbers)) < len(numbers):
+                raise ArgumentError("blind repeats a sensor's number: a mask must be of booleans")
             sensors = np.isin(np.arange(self._sensors), numbers)
         flags = converted("blind", sensors, (self._sensors,), np.uint8)
         c.abot_coupling_set_blind(self._handle, flags, len(flags))

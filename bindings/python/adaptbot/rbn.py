@@ -21,7 +21,7 @@ from adaptbot._ffi import Progress, filled, integer, text
 from adaptbot._handle import Handle, Loaded, Owner, Path
 from adaptbot._progress import progress_bar
 from adaptbot.base import Isa, Random
-from adaptbot.errors import ArgumentError
+from adaptbot.errors import ArgumentError, LimitError
 
 Bits = NDArray[np.uint8]
 
@@ -105,6 +105,10 @@ class BooleanNetwork(Loaded):
         if not rows or len(tables) != len(rows):
             counts = f"{len(rows)} and {len(tables)}"
             raise ArgumentError(f"inputs and tables need one item for each node (got {counts})")
+        for i, row in enumerate(rows):
+            if len(row) > c.ABOT_RBN_MAX_IN_DEGREE:
+                counts = f"got {len(row)}, expected {c.ABOT_RBN_MAX_IN_DEGREE}"
+                raise LimitError(f"the length of inputs[{i}] is above its limit ({counts})")
         entries = [
             converted(f"tables[{i}]", table, (2 ** len(row),), np.uint8)
             for i, (row, table) in enumerate(zip(rows, tables, strict=True))
@@ -119,6 +123,7 @@ class BooleanNetwork(Loaded):
             entries=np.concatenate(entries),
         )
         if names is not None:
+            _check_ordered("names", names)
             if isinstance(names, str) or not all(isinstance(name, str) for name in names):
                 raise TypeError("names must be a list of strings")
             if len(names) != len(rows) or len(set(names)) != len(rows):
@@ -151,7 +156,7 @@ class BooleanNetwork(Loaded):
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        return {name: number for number, name in enumerate(self.names)}
+        return {name: number for number, name in enumerate(self._names)}
 
     def __len__(self) -> int:
         return int(self._info.node_count)
@@ -164,6 +169,10 @@ class BooleanNetwork(Loaded):
     @property
     def names(self) -> list[str]:
         """The nodes' names. A network that was given none has `x0`, `x1`, ..."""
+        return self._names.copy()
+
+    @cached_property
+    def _names(self) -> list[str]:
         if c.abot_rbn_node_name(self._handle, 0) is None:
             return [f"x{node}" for node in range(len(self))]
         names = (c.abot_rbn_node_name(self._handle, node) for node in range(len(self)))
@@ -183,6 +192,10 @@ class BooleanNetwork(Loaded):
     def _nodes(self, name: str, nodes: Iterable[Node] | Node) -> NDArray[np.uint32]:
         listed = [nodes] if isinstance(nodes, str) or not isinstance(nodes, Iterable) else nodes
         return np.array([self._node(name, node) for node in listed], np.uint32)
+
+    def _nodes_in_order(self, name: str, nodes: Iterable[Node] | Node) -> NDArray[np.uint32]:
+        _check_ordered(name, nodes)
+        return self._nodes(name, nodes)
 
     def _node(self, name: str, node: Node) -> int:
         if isinstance(node, bool | np.bool_):
@@ -359,7 +372,7 @@ class BooleanState(Owner):
 
     def update(self, nodes: Iterable[Node] | Node) -> None:
         """Updates some nodes one after another, so that each sees the changes before it."""
-        numbers = self._network._nodes("nodes", nodes)
+        numbers = self._network._nodes_in_order("nodes", nodes)
         c.abot_rbn_state_update(self._handle, numbers, len(numbers))
 
     def update_random(self, random: Random, updates: int = 1) -> None:
@@ -401,6 +414,12 @@ class BooleanState(Owner):
 def _in_parts(name: str, count: int, effort: int) -> Iterator[int]:
     count, most = integer(name, count, 0, 2**63), 1 + _LOOKUPS_A_CALL // effort
     return (min(most, count - done) for done in range(0, count, most))
+
+
+def _check_ordered(name: str, items: object) -> None:
+    """A set of names has another order in each run, and a dict's values would be ignored."""
+    if isinstance(items, set | frozenset | Mapping):
+        raise TypeError(f"{name} must be listed in order, not as a {type(items).__name__}")
 
 
 def _checked(network: BooleanNetwork) -> BooleanNetwork:
