@@ -33,10 +33,16 @@ def test_json_has_lengths_basins_and_named_states(cli):
 def test_the_summary_names_the_nodes_that_are_on(cli):
     Path("a.bnet").write_text("power, power\nlamp, power & !lamp\n")
     assert cli("attractors", "a.bnet") == (
-        "2 nodes, 4 states, 2 attractors. Each line names the nodes at 1.\n\n"
+        "2 nodes, 4 states, 2 attractors. Each line names the nodes at 1.\n"
+        "Inputs, which keep their values: power\n\n"
         "Fixed point, reached from 2 states (50%)\n  (none)\n\n"
         "Cycle of 2 states, reached from 2 states (50%)\n  power\n  power lamp\n"
     )
+
+
+def test_the_summary_shows_a_misspelt_name_as_an_input(cli):
+    Path("a.bnet").write_text("on, 1\nclock, !clock\noff, off & 0\ncopy, on\nlamp, Clock & mains\n")
+    assert "\nInputs, which keep their values: Clock mains\n" in cli("attractors", "a.bnet")
 
 
 def test_only_the_summary_is_cut_short(cli):

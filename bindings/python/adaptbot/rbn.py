@@ -189,6 +189,22 @@ class BooleanNetwork(Loaded):
         sizes = degrees[:-1].astype(np.int64)
         return np.split(inputs, sizes.cumsum()), np.split(entries, (2**sizes).cumsum())
 
+    def _free_inputs(self) -> list[str]:
+        """The names of the nodes that only copy themselves, as one without a rule does."""
+        degrees = np.empty(len(self), np.uint32)
+        inputs = np.empty(self._info.input_count, np.uint32)
+        c.abot_rbn_get_tables(self._handle, degrees, len(degrees), inputs, len(inputs), None, 0)
+        # Two steps tell a copy from a negation or a constant, without unpacking any wide table.
+        low, high = BooleanState(self), BooleanState(self, np.ones(len(self), np.uint8))
+        low.step()
+        high.step()
+        rows = np.split(inputs, degrees[:-1].cumsum())
+        return [
+            self._names[node]
+            for node, row in enumerate(rows)
+            if row.tolist() == [node] and low[node] < high[node]
+        ]
+
     def _nodes(self, name: str, nodes: Iterable[Node] | Node) -> NDArray[np.uint32]:
         listed = [nodes] if isinstance(nodes, str) or not isinstance(nodes, Iterable) else nodes
         return np.array([self._node(name, node) for node in listed], np.uint32)

@@ -37,7 +37,10 @@ def _attractors(arguments: Namespace) -> None:
         attractors = network.attractors(progress=True)
     except LimitError as error:
         raise LimitError(f"{arguments.file}: {error}") from None
-    (_print_json if arguments.json else _print_summary)(attractors, network.names)
+    if arguments.json:
+        _print_json(attractors, network.names)
+    else:
+        _print_summary(attractors, network.names, network._free_inputs())
 
 
 def _print_json(attractors: Attractors, names: list[str]) -> None:
@@ -54,9 +57,11 @@ def _print_json(attractors: Attractors, names: list[str]) -> None:
     write("]\n")
 
 
-def _print_summary(attractors: Attractors, names: list[str]) -> None:
+def _print_summary(attractors: Attractors, names: list[str], free_inputs: list[str]) -> None:
     shape = f"{count_of(len(names), 'node')}, {count_of(2 ** len(names), 'state')}"
     print(f"{shape}, {count_of(len(attractors), 'attractor')}. Each line names the nodes at 1.")
+    if free_inputs:  # a misspelt name shows up here
+        print(f"Inputs, which keep their values: {' '.join(free_inputs)}")
     for attractor in attractors[:_ATTRACTORS_LISTED]:
         print()
         _print_attractor(attractor, names)
