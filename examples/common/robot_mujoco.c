@@ -1,9 +1,9 @@
 /* The reference hexapod in MuJoCo. It plays the hardware: never adjust it to suit a simulator. */
 #include "common/robot.h"
 
+#include "common/mujoco_model.h"
 #include "common/program.h"
 
-#include <errno.h>
 #include <math.h>
 #include <mujoco/mujoco.h>
 #include <stdlib.h>
@@ -79,20 +79,9 @@ static void write_model(FILE *xml, const abot_hexapod_options *options) {
 }
 
 robot *robot_create(const abot_hexapod_options *options) {
-    /* A file is the one way to hand over a model that every version of MuJoCo has. */
-    FILE *xml = tmpfile();
-    if (!xml)
-        fail("cannot make a temporary file: %s", strerror(errno));
+    FILE *xml = begin_model();
     write_model(xml, options);
-    if (fseek(xml, 0, SEEK_SET) != 0)
-        fail("cannot write a temporary file: %s", strerror(errno));
-    char path[32], problem[1000];
-    snprintf(path, sizeof path, "/dev/fd/%d", fileno(xml));
-    mjModel *model = mj_loadXML(path, NULL, problem, sizeof problem);
-    fclose(xml);
-    if (!model)
-        fail("MuJoCo refused the hexapod: %s", problem);
-
+    mjModel *model = finish_model(xml);
     robot *hexapod = allocate(1, sizeof *hexapod);
     *hexapod = (robot){.model = model, .data = mj_makeData(model), .options = *options};
     return hexapod;

@@ -5,9 +5,9 @@
  */
 #include "hormone_gait/hormone_gait.h"
 
+#include "common/mujoco_model.h"
 #include "common/program.h"
 
-#include <errno.h>
 #include <math.h>
 #include <mujoco/mujoco.h>
 #include <stdlib.h>
@@ -74,18 +74,10 @@ static void write_model(FILE *xml, size_t modules) {
 }
 
 organism *organism_create(size_t modules) {
-    FILE *xml = tmpfile();
-    if (xml)
-        write_model(xml, modules);
-    if (!xml || fseek(xml, 0, SEEK_SET) != 0)
-        fail("cannot write a temporary file: %s", strerror(errno));
-    char path[32], problem[1000];
-    snprintf(path, sizeof path, "/dev/fd/%d", fileno(xml));
+    FILE *xml = begin_model();
+    write_model(xml, modules);
     organism *body = allocate(1, sizeof *body);
-    body->model = mj_loadXML(path, NULL, problem, sizeof problem);
-    fclose(xml);
-    if (!body->model)
-        fail("MuJoCo refused the organism: %s", problem);
+    body->model = finish_model(xml);
     body->data = mj_makeData(body->model);
     body->modules = modules;
     return body;

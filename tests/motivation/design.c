@@ -37,18 +37,18 @@ TEST(faults_of_naming_are_refused_by_name) {
 TEST(faults_of_numbers_are_refused_by_name) {
     REFUSED(variables[1].high = 0, "variables[1] has an empty range (got \"fur\")");
     REFUSED(variables[1].low = 2000, "has an empty range (got \"fur\")");
-    REFUSED(variables[1].drift = NAN, "drift of variables[1] must be finite (got \"fur\")");
+    REFUSED(variables[1].drift = NAN, "drift of variables[1] must be finite in \"fur\" (got nan)");
     REFUSED(variables[1].target = 1e31, "within -1e30 and 1e30");
     REFUSED(variables[1].ideal = 1001, "ideal");
     REFUSED(variables[0].initial = 0, "initial value that is fatal");
     REFUSED(variables[2].upper_limit = NAN, "fatal limit outside its range (got \"heat\")");
     REFUSED(variables[1].lower_limit = 5, "`fatal` does not name");
     REFUSED(variables[1].fatal = 4, "named values");
-    REFUSED(motives[2].weight = 0, "weight of motives[2] must be positive (got \"cool\")");
+    REFUSED(motives[2].weight = 0, "weight of motives[2] must be positive in \"cool\" (got 0)");
     REFUSED(motives[2].alpha = -1, "alpha");
     REFUSED(motives[2].max_cue = INFINITY, "max_cue");
     REFUSED(motives[2].need = 2, "need");
-    REFUSED(behaviours[1].kind = 2, "(got \"eat\")");
+    REFUSED(behaviours[1].kind = 2, "in \"eat\" (got 2)");
     REFUSED(thresholds[1] = 300, "thresholds[1] must be from 0 to 1");
 }
 

@@ -1,0 +1,33 @@
+/* Handing MuJoCo a model. A file is the one way that every version of it has. */
+#ifndef EXAMPLES_MUJOCO_MODEL_H
+#define EXAMPLES_MUJOCO_MODEL_H
+
+#include "common/program.h"
+
+#include <errno.h>
+#include <mujoco/mujoco.h>
+#include <stdio.h>
+#include <string.h>
+
+/* A file for the model's XML. */
+static inline FILE *begin_model(void) {
+    FILE *xml = tmpfile();
+    if (!xml)
+        fail("cannot make a temporary file: %s", strerror(errno));
+    return xml;
+}
+
+/* Compiles what was written, and closes the file. */
+static inline mjModel *finish_model(FILE *xml) {
+    if (fseek(xml, 0, SEEK_SET) != 0)
+        fail("cannot write a temporary file: %s", strerror(errno));
+    char path[32], problem[1000];
+    snprintf(path, sizeof path, "/dev/fd/%d", fileno(xml));
+    mjModel *model = mj_loadXML(path, NULL, problem, sizeof problem);
+    fclose(xml);
+    if (!model)
+        fail("MuJoCo refused the model: %s", problem);
+    return model;
+}
+
+#endif
