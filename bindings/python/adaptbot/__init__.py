@@ -2,8 +2,13 @@
 
 Before deployment, `Elites` builds a `Map` of the ways in which a robot can do its job. After
 damage, `Recovery` searches that map, in a few trials, for a way that still works.
-With no map, `Coupling` adapts a `BooleanNetwork` controller while the robot runs.
-`adaptbot.sim` has simulators, and `adaptbot.plot` draws.
+
+The other methods have a module each, which loads when it is first used:
+
+    amm, monitor       learn how a robot behaves, and notice when that changes
+    motivation, ahhs   decide what to do, from needs or from hormones
+    rbn, coupling      Boolean networks, and a controller on one that adapts as it runs
+    sim, plot          simulators and pictures
 """
 
 from importlib import import_module as _import_module
@@ -11,7 +16,6 @@ from typing import TYPE_CHECKING
 
 from adaptbot._c.base import abot_version as _abot_version
 from adaptbot.base import Random, instruction_sets
-from adaptbot.coupling import Coupling, CouplingStats
 from adaptbot.elites import Elites, ElitesStats, Emitter, Fault
 from adaptbot.errors import (
     ArgumentError,
@@ -24,7 +28,6 @@ from adaptbot.errors import (
     UnsupportedError,
 )
 from adaptbot.map import Map
-from adaptbot.rbn import Attractor, Attractors, BooleanNetwork, BooleanState, critical_bias
 from adaptbot.recovery import Recovery, RecoveryStats, Trial
 from adaptbot.space import Space
 
@@ -32,12 +35,6 @@ __version__: str = _abot_version().decode()
 
 __all__ = [
     "ArgumentError",
-    "Attractor",
-    "Attractors",
-    "BooleanNetwork",
-    "BooleanState",
-    "Coupling",
-    "CouplingStats",
     "Elites",
     "ElitesStats",
     "Emitter",
@@ -55,16 +52,25 @@ __all__ = [
     "StateError",
     "Trial",
     "UnsupportedError",
-    "critical_bias",
     "instruction_sets",
 ]
 
 if TYPE_CHECKING:
+    from adaptbot import ahhs as ahhs
+    from adaptbot import amm as amm
+    from adaptbot import coupling as coupling
+    from adaptbot import monitor as monitor
+    from adaptbot import motivation as motivation
     from adaptbot import plot as plot
+    from adaptbot import rbn as rbn
     from adaptbot import sim as sim
 else:
+    _MODULES = "ahhs", "amm", "coupling", "monitor", "motivation", "plot", "rbn", "sim"
 
     def __getattr__(name: str) -> object:
-        if name in ("plot", "sim"):
+        if name in _MODULES:
             return _import_module(f"adaptbot.{name}")
         raise AttributeError(f"module 'adaptbot' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted([*__all__, *_MODULES, "__version__"])

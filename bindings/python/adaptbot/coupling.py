@@ -17,6 +17,8 @@ from adaptbot._handle import Handle, Path, Saved, as_bytes
 from adaptbot.errors import ArgumentError
 from adaptbot.rbn import Bits, BooleanNetwork, Node, _checked, _values_of
 
+__all__ = ["Coupling", "CouplingStats"]
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CouplingStats:

@@ -23,6 +23,8 @@ from adaptbot._progress import progress_bar
 from adaptbot.base import Isa, Random
 from adaptbot.errors import ArgumentError, LimitError
 
+__all__ = ["Attractor", "Attractors", "BooleanNetwork", "BooleanState", "critical_bias"]
+
 Bits = NDArray[np.uint8]
 
 Node = int | str
