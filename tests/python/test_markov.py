@@ -47,7 +47,7 @@ def test_mistakes_are_named_and_change_nothing():
 
 
 def test_a_monitor_learns_alarms_and_accepts():
-    monitor = Monitor(baseline_visits=1000, scale_count=3)
+    monitor = Monitor(baseline_visits=1000, scale_count=6)
     assert monitor.update_many(np.arange(1200), np.arange(1200) % 2) == []
     assert [(norm.mean, norm.stuck_after < 3) for norm in monitor.norms] == [(1, True)] * 2
     monitor = pickle.loads(pickle.dumps(monitor))

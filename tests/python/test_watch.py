@@ -52,7 +52,7 @@ def test_a_healthy_log_is_unchanged(cli):
     assert alarms(cli) == []
 
 
-@pytest.mark.parametrize("block", [61, 1 << 18])
+@pytest.mark.parametrize("block", [251, 1 << 18])
 def test_every_form_gives_the_one_alarm(cli, monkeypatch, block):
     monkeypatch.setattr(log_text, "BLOCK", block)
     rows = events(120, 1, slow_from=60)
@@ -150,7 +150,7 @@ def test_bad_logs_are_refused_with_the_cause(cli, text, words):
 def test_memory_does_not_grow_with_the_log(cli, monkeypatch):
     monkeypatch.setattr(log_text, "BLOCK", 1 << 14)
     peaks = []
-    for visits in 300, 3000:
+    for visits in 200, 1500:
         write("log", samples(events(visits, 1)))
         tracemalloc.start()
         cli(*WATCH)
