@@ -62,7 +62,7 @@ def test_bad_files_get_one_line(cli):
     Path("twice.bnet").write_text("a, b\nb, a\na, !b\n")
     words = 'twice.bnet: line 3, column 1: the node already has a rule on line 1 (got "a")'
     assert words in cli.refuses("attractors", "twice.bnet")
-    ab.BooleanNetwork(100).write_bnet("large.bnet")
+    ab.rbn.BooleanNetwork(100).write_bnet("large.bnet")
     assert "(got 100, expected 28)" in cli.refuses("attractors", "large.bnet", "--json")
     assert "absent.bnet" in cli.refuses("attractors", "absent.bnet")
 
@@ -78,7 +78,7 @@ def test_boolnet_finds_the_same_attractors_and_each_reads_the_others_files():
     paths = [f"{seed}.bnet" for seed in range(20)]
     for seed, path in enumerate(paths):
         shape = 6 + seed // 2, 1 + seed % 5
-        ab.BooleanNetwork(*shape, bias=0.6, allow_self_inputs=True, seed=seed).write_bnet(path)
+        ab.rbn.BooleanNetwork(*shape, bias=0.6, allow_self_inputs=True, seed=seed).write_bnet(path)
     paths.append("functions.bnet")
     Path(paths[-1]).write_text(
         "targets, factors\na, maj(a, b, !c, d)\nb, sumgt(a, c, e, 1) | all(d, !e)\n"
@@ -94,5 +94,5 @@ def test_boolnet_finds_the_same_attractors_and_each_reads_the_others_files():
         lines = Path(f"{path}.found").read_text().splitlines()
         theirs = as_set([int(float(word)) for word in line.split()] for line in lines)
         for source in path, f"{path}.saved":
-            ours = ab.BooleanNetwork.read_bnet(source).attractors()
+            ours = ab.rbn.BooleanNetwork.read_bnet(source).attractors()
             assert as_set([each.basin, *each.packed_states.tolist()] for each in ours) == theirs

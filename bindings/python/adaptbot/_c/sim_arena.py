@@ -136,10 +136,12 @@ class abot_arena_body(Struct):
     _fields_ = (
         ("struct_size", c_uint32),
         ("ring_count", c_uint32),
-        ("rings", POINTER(abot_arena_ring)),
-        ("ring_stride", c_size_t),
+        ("ring_stride", c_uint32),
+        ("padding", c_uint32),
         ("radius", c_double),
         ("wheel_gap", c_double),
+        ("rings", POINTER(abot_arena_ring)),
+        ("pointer_padding", c_void_p),
     )
 
 
