@@ -110,6 +110,22 @@ def test_breaks_are_reported_and_invent_nothing(cli):
     assert alarms(cli, "--max-gap", 600) == [] and "gap of 90" in cli.err
 
 
+@pytest.mark.parametrize("again", [0, 1])
+def test_a_list_of_changes_that_repeats_itself_is_not_taken_for_samples(cli, again):
+    rows = events(300, 1)
+    rows = sorted([*rows, *((t + again * (1 + t % 13), b) for t, b in rows[:: 1 + again])])
+    write("log", [*rows, (rows[-1][0] + 9000, "wander")])
+    assert [alarm["kind"] for alarm in alarms(cli)] == ["stuck"] and not cli.err
+
+
+def test_a_short_log_need_not_have_the_baselines_form(cli):
+    write("log", [(t + 9000 * (t > 7), "home") for t in range(10)])
+    assert alarms(cli) == [] and "gap of 900" in cli.err
+    write("healthy", samples(events(600, 0)))
+    write("log", [(0, "wander"), (20, "avoid"), (3000, "home"), (3020, "wander")])
+    assert [alarm["kind"] for alarm in alarms(cli)] == ["stuck"] and not cli.err
+
+
 def test_novelty_and_too_little_data(cli):
     write("log", [(0, "wander"), (20, "spin\x1b"), (21, "home")])
     assert alarms(cli)[0]["message"].startswith("spin? is new")

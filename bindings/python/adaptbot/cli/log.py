@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from adaptbot._arrays import Array
 from adaptbot.cli.log_clock import Clock
@@ -17,7 +18,7 @@ from adaptbot.cli.log_text import Restarted, read_blocks
 from adaptbot.cli.shell import complain, count_of
 from adaptbot.errors import FormatError, LimitError
 
-FEWEST_STEPS, ENOUGH_STEPS = 20, 1000
+FEWEST_STEPS, ENOUGH_STEPS = 3, 1000
 STEPS_IN_A_GAP = 5
 MAX_REPORTS = 10
 
@@ -40,7 +41,7 @@ class Log:
         self.clock = Clock(arguments.time_unit, arguments.decimal_comma)
         self.period, self.rows = period, 0
         self._path, self._arguments, self._behaviours = path, arguments, behaviours
-        self._steps, self._repeats = np.empty(0), 0
+        self._steps, self._repeats = np.empty(0), np.empty(0, bool)
         self._time, self._symbol = math.nan, MISSING
         self._ran_backwards, self._is_broken, self._breaks = False, True, 0
 
@@ -72,17 +73,21 @@ class Log:
         for times, symbols in rows.end():
             yield from self._cut(times, symbols, follow)
 
-    def _learn_period(self, steps: Array, repeats: Symbols) -> None:
-        """Regular samples repeat their behaviour, which a list of changes hardly does."""
+    def _learn_period(self, steps: Array, repeats: NDArray[np.bool_]) -> None:
+        """Samples repeat their behaviour mostly, or at a steady pace. A list of changes may too,
+        but seldom and at any time, and to take it for samples would make a gap of a stuck robot.
+        """
         room = ENOUGH_STEPS - len(self._steps)
         if room <= 0:
             return
-        self._steps = np.append(self._steps, steps[:room])
-        self._repeats += int(repeats[:room].sum())
-        forward = self._steps[self._steps > 0]
-        if len(forward) >= FEWEST_STEPS:
-            is_sampled = self._repeats >= len(self._steps) / 5
-            self.period = float(np.quantile(forward, 0.9)) if is_sampled else None
+        forward = steps > 0
+        self._steps = np.append(self._steps, steps[forward][:room])
+        self._repeats = np.append(self._repeats, repeats[forward][:room])
+        if len(self._steps) >= FEWEST_STEPS:
+            period = float(np.sort(self._steps)[(len(self._steps) - 1) * 9 // 10])
+            share = self._repeats.mean()
+            is_steady = share >= 1 / 5 and period <= 1.25 * np.median(self._steps[self._repeats])
+            self.period = period if share > 1 / 2 or is_steady else None
 
     def _cut(self, times: Array, symbols: Symbols, follow: bool) -> Iterator[Stretch]:
         before = np.append(self._time, times[:-1])
