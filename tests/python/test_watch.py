@@ -126,6 +126,14 @@ def test_a_short_log_need_not_have_the_baselines_form(cli):
     assert [alarm["kind"] for alarm in alarms(cli)] == ["stuck"] and not cli.err
 
 
+@pytest.mark.parametrize("path", ["log", "healthy"])
+def test_a_log_that_is_newest_first_is_not_called_unchanged(cli, path):
+    write("log", events(300, 1))
+    write(path, events(300, 1, slow_from=60)[::-1])
+    assert cli.run(*WATCH) == 2 and not cli.out
+    assert f"{path}: most rows are cut off" in cli.err.splitlines()[-1]
+
+
 def test_novelty_and_too_little_data(cli):
     write("log", [(0, "wander"), (20, "spin\x1b"), (21, "home")])
     assert alarms(cli)[0]["message"].startswith("spin? is new")

@@ -44,6 +44,7 @@ class Log:
         self._steps, self._repeats = np.empty(0), np.empty(0, bool)
         self._time, self._symbol = math.nan, MISSING
         self._ran_backwards, self._is_broken, self._breaks = False, True, 0
+        self._joined_rows = 0
 
     def stretches(self, follow: bool = False) -> Iterator[Stretch | None]:
         """While following, `None` says that nothing has come for a while."""
@@ -61,6 +62,14 @@ class Log:
             complain(f"{self.name}: and {count_of(self._breaks - MAX_REPORTS, 'more break')}")
         if not self.rows:
             raise FormatError(f"{self.name}: there are no rows with a behaviour")
+
+    def check_continuity(self) -> None:
+        """Refuses a log whose breaks left too little to judge."""
+        if self._breaks > self._joined_rows:
+            raise FormatError(
+                f"{self.name}: most rows are cut off by a break: is the log oldest first, "
+                "with a behaviour in each row, and is --max-gap long enough?"
+            )
 
     def _read(self, follow: bool) -> Iterator[Stretch | None]:
         columns = Columns(self._arguments.time, self._arguments.behaviour)
@@ -106,6 +115,7 @@ class Log:
 
         breaks = backwards | gap | doubtful | (previous == MISSING)
         breaks[0] |= self._is_broken
+        self._joined_rows += int(np.count_nonzero(~(breaks | missing)))
         edges = [0, *(np.flatnonzero((breaks | lost)[1:]) + 1).tolist(), len(times)]
         self._time, self._symbol = times[-1], symbols[-1]
         self._ran_backwards, self._is_broken = backwards[-1], False

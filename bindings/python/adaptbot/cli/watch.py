@@ -114,6 +114,7 @@ def _learn(arguments: Namespace, baseline: Log) -> Monitor:
         if visits == ABOT_MONITOR_MAX_VISITS:
             complain(f"{baseline.name}: only the first {visits:,} visits make the baseline")
             break
+    baseline.check_continuity()
     monitor = _monitor(arguments, max(visits, RECENT_VISITS))
     for stretch in stretches:
         _feed(monitor, stretch)
@@ -198,6 +199,7 @@ def _watch(arguments: Namespace) -> int:
 
     if monitor.stats.alarms:
         return CHANGED
+    log.check_continuity()
     if not monitor.stats.watched_symbols:
         raise ArgumentError(
             f"{baseline.name}: the baseline is too short to say if anything changed"
