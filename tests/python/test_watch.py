@@ -134,6 +134,14 @@ def test_a_log_that_is_newest_first_is_not_called_unchanged(cli, path):
     assert f"{path}: most rows are cut off" in cli.err.splitlines()[-1]
 
 
+def test_a_last_line_cut_short_is_not_a_new_behaviour(cli):
+    Path("log").write_text("time,behaviour\n0,home\n2,wan")
+    assert alarms(cli) == [] and "line 3 has no end" in cli.err
+    for last in "wan\n", "spin":
+        Path("log").write_text(f"time,behaviour\n0,home\n2,{last}")
+        assert [alarm["kind"] for alarm in alarms(cli)] == ["new_behaviour"]
+
+
 def test_novelty_and_too_little_data(cli):
     write("log", [(0, "wander"), (20, "spin\x1b"), (21, "home")])
     assert alarms(cli)[0]["message"].startswith("spin? is new")

@@ -105,10 +105,11 @@ class Rows:
 
     def read(self, block: str) -> Iterator[tuple[Array, Symbols]]:
         """The block's rows. Those before a fault come before its error."""
-        lines, self._open_quote = self._open_quote + block.split("\n")[:-1], []
+        *ended, unended = block.split("\n")
+        lines, self._open_quote = self._open_quote + ended + [unended] * bool(unended), []
         if self._places is None:
             lines = self._skip_header(lines)
-        if not lines:
+        if not lines or (unended and self._is_cut_short(lines)):
             return
         if whole := self._read_whole(lines):
             yield whole
@@ -123,6 +124,17 @@ class Rows:
         if self._places is None:
             raise FormatError(self._nearest[1])
         yield from self._read_each(self._open_quote)
+
+    def _is_cut_short(self, lines: list[str]) -> bool:
+        """A logger that was stopped, or is still writing, leaves the start of a behaviour."""
+        if self._is_json or len(lines) > 1:
+            return False
+        names = self._behaviours.names
+        for line, _, start in self._table_rows(lines):
+            if start and start not in names and any(name.startswith(start) for name in names):
+                complain(f"line {line} has no end, and {start!r:.50} looks cut short; passed over")
+                return True
+        return False
 
     def _skip_header(self, lines: list[str]) -> list[str]:
         for index, line in enumerate(lines):

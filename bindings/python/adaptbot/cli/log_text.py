@@ -24,7 +24,7 @@ class Restarted(Exception):
 
 
 def read_blocks(path: str, encoding: str, follow: bool) -> Iterator[str]:
-    """Each block ends in a newline. While following, "" says that nothing has come for a while."""
+    """Only the last block may lack a newline. While following, "" says that nothing has come."""
     try:
         "".encode(encoding)
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), True)
@@ -44,7 +44,7 @@ def read_blocks(path: str, encoding: str, follow: bool) -> Iterator[str]:
             if end:
                 yield lines + end
         if rest := rest + decoder.decode(b"", final=True):
-            yield rest.removesuffix("\n") + "\n"
+            yield rest
     except UnicodeError:
         raise FormatError(
             f"the file is not {encoding.removesuffix('-sig')} text: "
