@@ -213,6 +213,8 @@ def test_a_live_robot_is_heard_at_once(source):
             if source == "log":
                 Path("log").rename("log.1")
                 Path("log").touch()
-                assert hear("time,behaviour\n0,wander\n") == "stuck"
+                assert hear("Run 2\nbehaviour,time\nwander,0\n") == "stuck"
+                Path("log").write_text("")
+                assert hear("avoid,0\n") == "stuck"
         finally:
             process.terminate()

@@ -48,14 +48,17 @@ class Log:
 
     def stretches(self, follow: bool = False) -> Iterator[Stretch | None]:
         """While following, `None` says that nothing has come for a while."""
+        columns = Columns(self._arguments.time, self._arguments.behaviour)
+        rows = Rows(columns, self.clock, self._behaviours)
         try:
             while True:
                 try:
-                    yield from self._read(follow)
+                    yield from self._read(rows, follow)
                     break
                 except Restarted:
                     complain(f"{self.name}: the file was emptied or replaced; reading it afresh")
                     self._time, self._is_broken = math.nan, True
+                    rows.restart()
         except (FormatError, LimitError) as error:
             raise type(error)(f"{self.name}: {error}") from None
         if self._breaks > MAX_REPORTS and not follow:
@@ -71,9 +74,7 @@ class Log:
                 "with a behaviour in each row, and is --max-gap long enough?"
             )
 
-    def _read(self, follow: bool) -> Iterator[Stretch | None]:
-        columns = Columns(self._arguments.time, self._arguments.behaviour)
-        rows = Rows(columns, self.clock, self._behaviours)
+    def _read(self, rows: Rows, follow: bool) -> Iterator[Stretch | None]:
         for block in read_blocks(self._path, self._arguments.encoding, follow):
             if not block:
                 yield None

@@ -103,10 +103,16 @@ class Rows:
         self._nearest: tuple[float, str] = (0, "the file is empty")
         self._open_quote: list[str] = []
 
+    def restart(self) -> None:
+        """The file begins again: with a header, or after a rotation perhaps with none."""
+        self._line, self._open_quote = 1, []
+
     def read(self, block: str) -> Iterator[tuple[Array, Symbols]]:
         """The block's rows. Those before a fault come before its error."""
         *ended, unended = block.split("\n")
         lines, self._open_quote = self._open_quote + ended + [unended] * bool(unended), []
+        if lines and self._places and self._line == 1 and not self._is_row(lines[0]):
+            self._places, self._is_json = None, False
         if self._places is None:
             lines = self._skip_header(lines)
         if not lines or (unended and self._is_cut_short(lines)):
@@ -124,6 +130,12 @@ class Rows:
         if self._places is None:
             raise FormatError(self._nearest[1])
         yield from self._read_each(self._open_quote)
+
+    def _is_row(self, line: str) -> bool:
+        try:
+            return bool(list(self._read_each([line])))
+        except FormatError:
+            return False
 
     def _is_cut_short(self, lines: list[str]) -> bool:
         """A logger that was stopped, or is still writing, leaves the start of a behaviour."""
