@@ -142,6 +142,19 @@ def test_a_last_line_cut_short_is_not_a_new_behaviour(cli):
         assert [alarm["kind"] for alarm in alarms(cli)] == ["new_behaviour"]
 
 
+def test_nanoseconds_come_back_without_noise_and_their_unit_is_asked_for(cli):
+    def clock(t):
+        return 17 * 10**17 + 10**8 * t
+
+    rows = events(120, 1, slow_from=60)
+    write("healthy", events(1500, 0), clock=clock)
+    write("log", rows, clock=clock)
+    for flags in [], ["--time-unit", "ns"]:
+        (alarm,) = alarms(cli, *flags)
+        assert alarm["onset"] == clock(rows[61][0]) and alarm["time"] % 10**8 == 0
+        assert ("see --time-unit" in cli.err) == (not flags)
+
+
 def test_novelty_and_too_little_data(cli):
     write("log", [(0, "wander"), (20, "spin\x1b"), (21, "home")])
     assert alarms(cli)[0]["message"].startswith("spin? is new")

@@ -102,6 +102,8 @@ class Log:
     def _cut(self, times: Array, symbols: Symbols, follow: bool) -> Iterator[Stretch]:
         before = np.append(self._time, times[:-1])
         previous = np.append(self._symbol, symbols[:-1])
+        if not self.rows and self._arguments.time_unit == "s" and self.clock.is_too_late(times[0]):
+            complain(f"{self.name}: a time of {times[0]:.3g} is taken as seconds; see --time-unit")
         steps, missing = times - before, symbols == MISSING
         self._learn_period(steps, symbols == previous)
         longest = self._arguments.max_gap or STEPS_IN_A_GAP * (self.period or math.inf)

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta, timezone
+from decimal import Decimal
 from itertools import repeat
 from operator import sub
 from typing import Any
@@ -87,11 +88,17 @@ class Clock:
             self._decimal_comma = True
         return value * self._seconds
 
+    def is_too_late(self, time: float) -> bool:
+        """Whether a number is thousands of years, as Unix milliseconds are if read as seconds."""
+        return not self._epoch and time > 1e11
+
     def show(self, time: float) -> float | str:
         """A time as the log would write it."""
         if not self._epoch:
             value = time / self._seconds
-            value = value if self._seconds == 1 else float(f"{value:.15g}")
+            if self._seconds != 1 or abs(value) >= 1e15:
+                rounded = Decimal(f"{value:.15g}")
+                return int(rounded) if rounded == int(rounded) else float(rounded)
             return int(value) if value.is_integer() else value
         match = _ISO.fullmatch(self._latest.strip())
         assert match
