@@ -110,6 +110,51 @@ def test_breaks_are_reported_and_invent_nothing(cli):
     assert alarms(cli, "--max-gap", 600) == [] and "gap of 90" in cli.err
 
 
+@pytest.mark.parametrize("again", [0, 1])
+def test_a_list_of_changes_that_repeats_itself_is_not_taken_for_samples(cli, again):
+    rows = events(300, 1)
+    rows = sorted([*rows, *((t + again * (1 + t % 13), b) for t, b in rows[:: 1 + again])])
+    write("log", [*rows, (rows[-1][0] + 9000, "wander")])
+    assert [alarm["kind"] for alarm in alarms(cli)] == ["stuck"] and not cli.err
+
+
+def test_a_short_log_need_not_have_the_baselines_form(cli):
+    write("log", [(t + 9000 * (t > 7), "home") for t in range(10)])
+    assert alarms(cli) == [] and "gap of 900" in cli.err
+    write("healthy", samples(events(600, 0)))
+    write("log", [(0, "wander"), (20, "avoid"), (3000, "home"), (3020, "wander")])
+    assert [alarm["kind"] for alarm in alarms(cli)] == ["stuck"] and not cli.err
+
+
+@pytest.mark.parametrize("path", ["log", "healthy"])
+def test_a_log_that_is_newest_first_is_not_called_unchanged(cli, path):
+    write("log", events(300, 1))
+    write(path, events(300, 1, slow_from=60)[::-1])
+    assert cli.run(*WATCH) == 2 and not cli.out
+    assert f"{path}: most rows are cut off" in cli.err.splitlines()[-1]
+
+
+def test_a_last_line_cut_short_is_not_a_new_behaviour(cli):
+    Path("log").write_text("time,behaviour\n0,home\n2,wan")
+    assert alarms(cli) == [] and "line 3 has no end" in cli.err
+    for last in "wan\n", "spin":
+        Path("log").write_text(f"time,behaviour\n0,home\n2,{last}")
+        assert [alarm["kind"] for alarm in alarms(cli)] == ["new_behaviour"]
+
+
+def test_nanoseconds_come_back_without_noise_and_their_unit_is_asked_for(cli):
+    def clock(t):
+        return 17 * 10**17 + 10**8 * t
+
+    rows = events(120, 1, slow_from=60)
+    write("healthy", events(1500, 0), clock=clock)
+    write("log", rows, clock=clock)
+    for flags in [], ["--time-unit", "ns"]:
+        (alarm,) = alarms(cli, *flags)
+        assert alarm["onset"] == clock(rows[61][0]) and alarm["time"] % 10**8 == 0
+        assert ("see --time-unit" in cli.err) == (not flags)
+
+
 def test_novelty_and_too_little_data(cli):
     write("log", [(0, "wander"), (20, "spin\x1b"), (21, "home")])
     assert alarms(cli)[0]["message"].startswith("spin? is new")
@@ -181,6 +226,8 @@ def test_a_live_robot_is_heard_at_once(source):
             if source == "log":
                 Path("log").rename("log.1")
                 Path("log").touch()
-                assert hear("time,behaviour\n0,wander\n") == "stuck"
+                assert hear("Run 2\nbehaviour,time\nwander,0\n") == "stuck"
+                Path("log").write_text("")
+                assert hear("avoid,0\n") == "stuck"
         finally:
             process.terminate()

@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from adaptbot._arrays import Array
 from adaptbot.cli.log_clock import Clock
@@ -17,7 +18,7 @@ from adaptbot.cli.log_text import Restarted, read_blocks
 from adaptbot.cli.shell import complain, count_of
 from adaptbot.errors import FormatError, LimitError
 
-FEWEST_STEPS, ENOUGH_STEPS = 20, 1000
+FEWEST_STEPS, ENOUGH_STEPS = 3, 1000
 STEPS_IN_A_GAP = 5
 MAX_REPORTS = 10
 
@@ -40,20 +41,24 @@ class Log:
         self.clock = Clock(arguments.time_unit, arguments.decimal_comma)
         self.period, self.rows = period, 0
         self._path, self._arguments, self._behaviours = path, arguments, behaviours
-        self._steps, self._repeats = np.empty(0), 0
+        self._steps, self._repeats = np.empty(0), np.empty(0, bool)
         self._time, self._symbol = math.nan, MISSING
         self._ran_backwards, self._is_broken, self._breaks = False, True, 0
+        self._joined_rows = 0
 
     def stretches(self, follow: bool = False) -> Iterator[Stretch | None]:
         """While following, `None` says that nothing has come for a while."""
+        columns = Columns(self._arguments.time, self._arguments.behaviour)
+        rows = Rows(columns, self.clock, self._behaviours)
         try:
             while True:
                 try:
-                    yield from self._read(follow)
+                    yield from self._read(rows, follow)
                     break
                 except Restarted:
                     complain(f"{self.name}: the file was emptied or replaced; reading it afresh")
                     self._time, self._is_broken = math.nan, True
+                    rows.restart()
         except (FormatError, LimitError) as error:
             raise type(error)(f"{self.name}: {error}") from None
         if self._breaks > MAX_REPORTS and not follow:
@@ -61,9 +66,15 @@ class Log:
         if not self.rows:
             raise FormatError(f"{self.name}: there are no rows with a behaviour")
 
-    def _read(self, follow: bool) -> Iterator[Stretch | None]:
-        columns = Columns(self._arguments.time, self._arguments.behaviour)
-        rows = Rows(columns, self.clock, self._behaviours)
+    def check_continuity(self) -> None:
+        """Refuses a log whose breaks left too little to judge."""
+        if self._breaks > self._joined_rows:
+            raise FormatError(
+                f"{self.name}: most rows are cut off by a break: is the log oldest first, "
+                "with a behaviour in each row, and is --max-gap long enough?"
+            )
+
+    def _read(self, rows: Rows, follow: bool) -> Iterator[Stretch | None]:
         for block in read_blocks(self._path, self._arguments.encoding, follow):
             if not block:
                 yield None
@@ -72,21 +83,27 @@ class Log:
         for times, symbols in rows.end():
             yield from self._cut(times, symbols, follow)
 
-    def _learn_period(self, steps: Array, repeats: Symbols) -> None:
-        """Regular samples repeat their behaviour, which a list of changes hardly does."""
+    def _learn_period(self, steps: Array, repeats: NDArray[np.bool_]) -> None:
+        """Samples repeat their behaviour mostly, or at a steady pace. A list of changes may too,
+        but seldom and at any time, and to take it for samples would make a gap of a stuck robot.
+        """
         room = ENOUGH_STEPS - len(self._steps)
         if room <= 0:
             return
-        self._steps = np.append(self._steps, steps[:room])
-        self._repeats += int(repeats[:room].sum())
-        forward = self._steps[self._steps > 0]
-        if len(forward) >= FEWEST_STEPS:
-            is_sampled = self._repeats >= len(self._steps) / 5
-            self.period = float(np.quantile(forward, 0.9)) if is_sampled else None
+        forward = steps > 0
+        self._steps = np.append(self._steps, steps[forward][:room])
+        self._repeats = np.append(self._repeats, repeats[forward][:room])
+        if len(self._steps) >= FEWEST_STEPS:
+            period = float(np.sort(self._steps)[(len(self._steps) - 1) * 9 // 10])
+            share = self._repeats.mean()
+            is_steady = share >= 1 / 5 and period <= 1.25 * np.median(self._steps[self._repeats])
+            self.period = period if share > 1 / 2 or is_steady else None
 
     def _cut(self, times: Array, symbols: Symbols, follow: bool) -> Iterator[Stretch]:
         before = np.append(self._time, times[:-1])
         previous = np.append(self._symbol, symbols[:-1])
+        if not self.rows and self._arguments.time_unit == "s" and self.clock.is_too_late(times[0]):
+            complain(f"{self.name}: a time of {times[0]:.3g} is taken as seconds; see --time-unit")
         steps, missing = times - before, symbols == MISSING
         self._learn_period(steps, symbols == previous)
         longest = self._arguments.max_gap or STEPS_IN_A_GAP * (self.period or math.inf)
@@ -101,6 +118,7 @@ class Log:
 
         breaks = backwards | gap | doubtful | (previous == MISSING)
         breaks[0] |= self._is_broken
+        self._joined_rows += int(np.count_nonzero(~(breaks | missing)))
         edges = [0, *(np.flatnonzero((breaks | lost)[1:]) + 1).tolist(), len(times)]
         self._time, self._symbol = times[-1], symbols[-1]
         self._ran_backwards, self._is_broken = backwards[-1], False
