@@ -116,8 +116,8 @@ abot_status abot_ahhs_build(const abot_ahhs_plan *plan, void *memory, size_t mem
 /* check.c */
 abot_status abot_ahhs_check_numbers(const abot_ahhs_options *options, abot_error *error);
 abot_status abot_ahhs_check_lists(const abot_ahhs_plan *plan, abot_error *error);
-/* Uses `changes` as scratch. */
-abot_status abot_ahhs_check_diffusion(abot_ahhs *ahhs, abot_error *error);
+/* Counts in `zeros`, which has one for each compartment. */
+abot_status abot_ahhs_check_diffusion(const abot_ahhs_plan *plan, float *zeros, abot_error *error);
 
 /* tables.c */
 void abot_ahhs_measure_tables(abot_ahhs_plan *plan);

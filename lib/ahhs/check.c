@@ -152,34 +152,43 @@ abot_status abot_ahhs_check_lists(const abot_ahhs_plan *plan, abot_error *error)
     return check_indices(plan, LIST_PORT_COMPARTMENTS, "port_compartments", error);
 }
 
+static uint32_t compartment_in(const abot_ahhs_plan *plan, int list, size_t index) {
+    uint32_t compartment;
+    abot_ahhs_fetch(plan, list, index, &compartment);
+    return compartment;
+}
+
 /*
  * No eigenvalue of a graph's Laplacian exceeds the greatest sum of the degrees at an edge's ends.
  * Beyond a port the degree is unknown, so the module with the greater degree answers for both.
  */
-static float largest_eigenvalue(const abot_ahhs_options *o, float *degrees) {
-    const uint32_t *edges_end = o->edges + 2 * (size_t)o->edge_count;
-    for (const uint32_t *end = o->edges; end < edges_end; end++)
-        degrees[*end]++;
-    for (uint32_t port = 0; port < o->port_count; port++)
-        degrees[o->port_compartments[port]]++;
+static float largest_eigenvalue(const abot_ahhs_plan *plan, float *degrees) {
+    const abot_ahhs_options *o = &plan->shape.options;
+    const size_t ends = abot_ahhs_list_length(o, LIST_EDGES);
+    for (size_t end = 0; end < ends; end++)
+        degrees[compartment_in(plan, LIST_EDGES, end)]++;
+    for (size_t port = 0; port < o->port_count; port++)
+        degrees[compartment_in(plan, LIST_PORT_COMPARTMENTS, port)]++;
     float bound = 0;
-    for (const uint32_t *edge = o->edges; edge < edges_end; edge += 2)
-        bound = fmaxf(bound, degrees[edge[0]] + degrees[edge[1]]);
-    for (uint32_t port = 0; port < o->port_count; port++)
-        bound = fmaxf(bound, 2 * degrees[o->port_compartments[port]]);
+    for (size_t end = 0; end < ends; end += 2)
+        bound = fmaxf(bound, degrees[compartment_in(plan, LIST_EDGES, end)] +
+                                 degrees[compartment_in(plan, LIST_EDGES, end + 1)]);
+    for (size_t port = 0; port < o->port_count; port++)
+        bound = fmaxf(bound, 2 * degrees[compartment_in(plan, LIST_PORT_COMPARTMENTS, port)]);
     return bound;
 }
 
-abot_status abot_ahhs_check_diffusion(abot_ahhs *ahhs, abot_error *error) {
-    const abot_ahhs_options *o = &ahhs->options;
-    float eigenvalue = largest_eigenvalue(o, ahhs->changes);
-    for (uint32_t h = 0; eigenvalue > 0 && h < o->hormone_count; h++) {
-        float most = (2 - o->hormones[h].decay) / eigenvalue;
-        if (o->hormones[h].diffusion > most)
+abot_status abot_ahhs_check_diffusion(const abot_ahhs_plan *plan, float *zeros, abot_error *error) {
+    float eigenvalue = largest_eigenvalue(plan, zeros);
+    for (uint32_t h = 0; eigenvalue > 0 && h < plan->shape.options.hormone_count; h++) {
+        abot_ahhs_hormone hormone;
+        abot_ahhs_fetch(plan, LIST_HORMONES, h, &hormone);
+        float most = (2 - hormone.decay) / eigenvalue;
+        if (hormone.diffusion > most)
             return abot_at_index(
                 abot_fail_expected(error, ABOT_ERROR_ARGUMENT, "hormones",
                                    "could diverge: its diffusion is above the limit for this body",
-                                   o->hormones[h].diffusion, most),
+                                   hormone.diffusion, most),
                 h, error);
     }
     return ABOT_OK;

@@ -4,7 +4,8 @@
 #include "base/block.h"
 
 enum {
-    MARGIN = 32 /* zeros between the levels and the spills: a kernel reads a little past both */
+    MARGIN = 32, /* zeros between the levels and the spills: a kernel reads a little past both */
+    SMALL_BODY = 128 /* compartments whose diffusion can be checked on the stack */
 };
 
 static const abot_ahhs_options defaults = {.struct_size = sizeof defaults,
@@ -137,6 +138,8 @@ static void lay_out(const abot_ahhs_plan *plan, abot_ahhs *a, abot_block *block)
 abot_status abot_ahhs_finish_plan(abot_ahhs_plan *plan, abot_error *error) {
     ABOT_TRY(abot_ahhs_check_lists(plan, error));
     abot_ahhs *shape = &plan->shape;
+    if (shape->options.compartment_count <= SMALL_BODY)
+        ABOT_TRY(abot_ahhs_check_diffusion(plan, (float[SMALL_BODY]){0}, error));
     shape->kernel = ABOT_PICK_KERNEL(abot_ahhs_kernel, shape->options.isa);
     shape->blocks = (shape->options.hormone_count - 1) / shape->kernel->lanes + 1;
     shape->width = shape->blocks * shape->kernel->lanes;
@@ -192,8 +195,9 @@ abot_status abot_ahhs_build(const abot_ahhs_plan *plan, void *memory, size_t mem
     abot_ahhs *a = memset(memory, 0, plan->size);
     *a = plan->shape;
     lay_out(plan, a, &(abot_block){.memory = memory});
+    if (a->options.compartment_count > SMALL_BODY)
+        ABOT_TRY(abot_ahhs_check_diffusion(plan, a->changes, error));
     copy_lists(plan, a);
-    ABOT_TRY(abot_ahhs_check_diffusion(a, error));
     spread_hormones(a);
     abot_ahhs_fill_tables(plan, a);
     *ahhs = a;

@@ -67,6 +67,8 @@ TEST(a_bad_number_is_named) {
 TEST(diffusion_is_refused_just_where_it_would_diverge) {
     REFUSED(hormones[1].diffusion = 0.634F, "hormones[1] could diverge");
     assert_near(error.expected, 1.9 / 3, 1e-6);
+    REFUSED((options.compartment_count = 129, hormones[1].diffusion = 0.634F), "could diverge");
+    assert_near(error.expected, 1.9 / 3, 1e-6);
     REFUSED((options.port_count = 1, hormones[0].diffusion = 0.5F), "hormones[0] could diverge");
 
     reset();
@@ -80,6 +82,19 @@ TEST(diffusion_is_refused_just_where_it_would_diverge) {
     assert_ok(abot_ahhs_get_levels(ahhs, levels, 6, &error));
     assert_near(levels[3], 10, 0.01);
     abot_ahhs_destroy(ahhs);
+}
+
+TEST(a_refused_retuning_leaves_the_running_controller) {
+    static _Alignas(ABOT_ALIGNMENT) char memory[65536], before[sizeof memory];
+    reset();
+    options.compartment_count = 128;
+    abot_ahhs *running, *refused;
+    assert_ok(abot_ahhs_init(memory, sizeof memory, &options, &running, &error));
+    memcpy(before, memory, sizeof memory);
+    hormones[1].diffusion = 0.7F;
+    assert_refused(abot_ahhs_init(memory, sizeof memory, &options, &refused, &error),
+                   ABOT_ERROR_ARGUMENT, "hormones[1] could diverge");
+    assert_memory_equal(memory, before, sizeof memory);
 }
 
 TEST(a_refused_call_changes_nothing) {
@@ -176,6 +191,7 @@ TEST(the_callers_memory_serves_at_any_alignment) {
 }
 
 RUN_TESTS(T(a_bad_index_is_named), T(a_bad_number_is_named),
-          T(diffusion_is_refused_just_where_it_would_diverge), T(a_refused_call_changes_nothing),
+          T(diffusion_is_refused_just_where_it_would_diverge),
+          T(a_refused_retuning_leaves_the_running_controller), T(a_refused_call_changes_nothing),
           T(the_largest_numbers_do_not_overflow), T(a_newer_programs_longer_rules_are_read),
           T(the_callers_memory_serves_at_any_alignment))
