@@ -58,6 +58,7 @@ typedef enum abot_ahhs_trigger {
  *
  * Four weights, each from 0 to 1, say what it joins. A hand-made rule usually sets one of them to
  * 1. A hormone's index may be fractional: 2.25 is three quarters hormone 2 and a quarter hormone 3.
+ * A rule for sensors alone must leave `input` at 0, and one for actuators alone `output`.
  */
 typedef struct abot_ahhs_rule {
     uint32_t struct_size; /**< `sizeof(abot_ahhs_rule)`. */

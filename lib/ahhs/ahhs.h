@@ -95,6 +95,14 @@ static inline abot_status abot_ahhs_check_values(const char *subject, const floa
     return ABOT_OK;
 }
 
+static inline bool abot_ahhs_only_senses(const abot_ahhs_rule *r) {
+    return r->sensor_weight > 0 && r->linear_weight + r->nonlinear_weight + r->actuator_weight == 0;
+}
+
+static inline bool abot_ahhs_only_actuates(const abot_ahhs_rule *r) {
+    return r->actuator_weight > 0 && r->sensor_weight + r->linear_weight + r->nonlinear_weight == 0;
+}
+
 static inline void abot_ahhs_set_level(abot_ahhs *a, size_t compartment, uint32_t hormone,
                                        float level) {
     a->levels[compartment * a->width + hormone] =

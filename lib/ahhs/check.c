@@ -97,7 +97,11 @@ static abot_status check_rule(const abot_ahhs_plan *plan, size_t index, abot_err
         {r.trigger == ABOT_AHHS_TRIGGER_WINDOW ? 0 : r.centre, 0, 0,
          "has a centre, which only the trigger \"window\" takes"},
         {r.trigger == ABOT_AHHS_TRIGGER_WINDOW ? 0 : r.half_width, 0, 0,
-         "has a half_width, which only the trigger \"window\" takes"}};
+         "has a half_width, which only the trigger \"window\" takes"},
+        {abot_ahhs_only_senses(&r) ? r.input : 0, 0, 0,
+         "has an input, which is a hormone: choose its sensors with sensor_channel"},
+        {abot_ahhs_only_actuates(&r) ? r.output : 0, 0, 0,
+         "has an output, which is a hormone: choose its actuators with actuator_channel"}};
     return check_fields("rules", index, fields, sizeof fields / sizeof *fields, error);
 }
 

@@ -77,21 +77,27 @@ static abot_ahhs_rule decode_rule(const abot_ahhs_genome_options *shape, const d
         total += gene[i];
     if (total == 0)
         total = 1;
-    return (abot_ahhs_rule){
-        .struct_size = sizeof(abot_ahhs_rule),
-        .sensor_weight = (float)(gene[GENE_SENSOR_WEIGHT] / total),
-        .linear_weight = (float)(gene[GENE_LINEAR_WEIGHT] / total),
-        .nonlinear_weight = (float)(gene[GENE_NONLINEAR_WEIGHT] / total),
-        .actuator_weight = (float)(gene[GENE_ACTUATOR_WEIGHT] / total),
-        .sensor_channel = one_of(shape->sensor_channel_count, gene[GENE_SENSOR]),
-        .actuator_channel = one_of(shape->actuator_channel_count, gene[GENE_ACTUATOR]),
-        .input = between(0, shape->hormone_count - 1, gene[GENE_INPUT]),
-        .output = between(0, shape->hormone_count - 1, gene[GENE_OUTPUT]),
-        .trigger = ABOT_AHHS_TRIGGER_WINDOW,
-        .centre = between(0, 1, gene[GENE_CENTRE]),
-        .half_width = between(0.01, 1, gene[GENE_HALF_WIDTH]),
-        .gain = between(-2, 2, gene[GENE_GAIN]),
-        .offset = between(-0.2, 0.2, gene[GENE_OFFSET])};
+    abot_ahhs_rule rule = {.struct_size = sizeof(abot_ahhs_rule),
+                           .sensor_weight = (float)(gene[GENE_SENSOR_WEIGHT] / total),
+                           .linear_weight = (float)(gene[GENE_LINEAR_WEIGHT] / total),
+                           .nonlinear_weight = (float)(gene[GENE_NONLINEAR_WEIGHT] / total),
+                           .actuator_weight = (float)(gene[GENE_ACTUATOR_WEIGHT] / total),
+                           .sensor_channel = one_of(shape->sensor_channel_count, gene[GENE_SENSOR]),
+                           .actuator_channel =
+                               one_of(shape->actuator_channel_count, gene[GENE_ACTUATOR]),
+                           .input = between(0, shape->hormone_count - 1, gene[GENE_INPUT]),
+                           .output = between(0, shape->hormone_count - 1, gene[GENE_OUTPUT]),
+                           .trigger = ABOT_AHHS_TRIGGER_WINDOW,
+                           .centre = between(0, 1, gene[GENE_CENTRE]),
+                           .half_width = between(0.01, 1, gene[GENE_HALF_WIDTH]),
+                           .gain = between(-2, 2, gene[GENE_GAIN]),
+                           .offset = between(-0.2, 0.2, gene[GENE_OFFSET])};
+    /* A controller takes these unused indices for mistakes. */
+    if (abot_ahhs_only_senses(&rule))
+        rule.input = 0;
+    if (abot_ahhs_only_actuates(&rule))
+        rule.output = 0;
+    return rule;
 }
 
 void abot_ahhs_decode(abot_ahhs_genome *genome) {

@@ -36,6 +36,8 @@ TEST(a_bad_index_is_named) {
     REFUSED(rules[1].input = 1.5F, "rules[1] has an input that is not a hormone (got 1.5)");
     REFUSED(rules[1].output = -1, "rules[1] has an output that is not a hormone");
     REFUSED(rules[0].output = NAN, "rules[0] has an output");
+    REFUSED((rules[1].actuator_weight = 0, rules[1].input = 1), "sensors with sensor_channel");
+    REFUSED((rules[1].sensor_weight = 0, rules[1].output = 1), "actuators with actuator_channel");
     REFUSED(rules[0].sensor_channel = 256, "rules[0] needs a sensor_channel");
     REFUSED(rules[0].actuator_channel = 256, "rules[0] needs an actuator_channel");
 }

@@ -154,6 +154,10 @@ static abot_ahhs_rule draw_rule(uint32_t hormones, abot_random *random) {
     rule.actuator_channel = abot_random_below(random, 3);
     rule.input = (float)abot_random_below(random, 4 * hormones - 3) / 4;
     rule.output = (float)abot_random_below(random, 4 * hormones - 3) / 4;
+    if (rule.linear_weight + rule.nonlinear_weight == 0) {
+        rule.input = rule.actuator_weight > 0 ? rule.input : 0;
+        rule.output = rule.sensor_weight > 0 ? rule.output : 0;
+    }
     if (rule.trigger == ABOT_AHHS_TRIGGER_ABOVE)
         rule.threshold = uniform(random);
     if (rule.trigger == ABOT_AHHS_TRIGGER_WINDOW) {

@@ -1,4 +1,5 @@
 import inspect
+import itertools
 import pickle
 import subprocess
 from pathlib import Path
@@ -113,6 +114,15 @@ def test_a_genome_converts_varies_and_lists_itself():
     assert [hormone.off for hormone in twin.hormones] == [False, False, True]
     assert str(twin).splitlines()[3].endswith("off")
     assert twin.express(**MODULE).rules == twin.rules
+
+
+def test_every_corner_of_a_rules_weights_is_a_valid_genome():
+    for weights in itertools.product([0, 1], repeat=5):
+        parameters = [*[1] * 8, *weights, *[1] * 8]
+        genome = Genome.from_parameters(parameters, hormone_count=2, rule_count=1)
+        (rule,) = genome.express(**MODULE).rules
+        assert rule.input == (weights[1:] != (1, 0, 0, 0))
+        assert rule.output == (weights[1:] != (0, 0, 0, 1))
 
 
 def test_evolution_climbs_and_resumes():
