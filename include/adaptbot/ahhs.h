@@ -232,7 +232,7 @@ typedef struct abot_ahhs_genome_options {
     uint32_t actuator_channel_count; /**< The channels that they can drive. Default 1. */
     /**
      * The fastest diffusion, up to 1. A genome suits any body whose compartments have at most
-     * 0.95 / `max_diffusion` edges and ports each. Default 0.1.
+     * 0.9 / `max_diffusion` edges and ports each. Default 0.1.
      */
     float max_diffusion;
 } abot_ahhs_genome_options;
@@ -261,7 +261,7 @@ ABOT_API abot_status abot_ahhs_genome_get_options(const abot_ahhs_genome *genome
  * Puts the genome's hormones and rules into a controller's options, and leaves the body as it is.
  *
  * It clamps levels to [0, 1] and commands to [-1, 1]. Genomes expect readings from 0 to 1. The
- * arrays last until the genome changes.
+ * arrays last until the genome changes or is destroyed.
  * @since 0.2
  */
 ABOT_API abot_status abot_ahhs_genome_express(const abot_ahhs_genome *genome,

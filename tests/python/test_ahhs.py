@@ -125,6 +125,16 @@ def test_every_corner_of_a_rules_weights_is_a_valid_genome():
         assert rule.output == (weights[1:] != (0, 0, 0, 1))
 
 
+def test_the_fastest_genome_suits_the_promised_bodies():
+    for ports in range(1, 65):
+        genome = Genome.from_parameters(
+            np.ones(17), hormone_count=1, rule_count=1, max_diffusion=0.9 / ports
+        )
+        genome.express(port_compartments=[0] * ports)
+        with pytest.raises(ab.ArgumentError, match="could diverge"):
+            genome.express(port_compartments=[0] * 2 * ports)
+
+
 def test_evolution_climbs_and_resumes():
     def advance(evolution):
         for _ in range(20):

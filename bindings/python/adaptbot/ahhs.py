@@ -257,7 +257,7 @@ class Genome(Loaded, _Chemistry):
         random: The stream from which it is drawn.
         hormone_count, rule_count: The defaults are the paper's.
         sensor_channel_count, actuator_channel_count: The channels that its rules can use.
-        max_diffusion: It suits bodies with up to 0.95 / this edges and ports at a compartment.
+        max_diffusion: It suits bodies with up to 0.9 / this edges and ports at a compartment.
     """
 
     _destroy = c.abot_ahhs_genome_destroy
