@@ -57,8 +57,8 @@ def test_modules_share_a_hormone_only_while_levels_arrive():
 
 
 def test_hormones_and_rules_come_back_as_given():
-    hormones = [Hormone(production=2, off=True), Hormone(decay=0.5)]
-    rules = [Rule(linear_weight=1, input=0.25, trigger="window", centre=1, half_width=2)]
+    hormones = [Hormone(production=2, off=True), Hormone(decay=0.1)]
+    rules = [Rule(linear_weight=1, input=0.25, trigger="window", centre=0.7, half_width=1e-9)]
     Controller(hormones, rules).save("controller")
     loaded = Controller.load("controller")
     assert (loaded.hormones, loaded.rules) == (hormones, rules)
@@ -113,7 +113,9 @@ def test_a_genome_converts_varies_and_lists_itself():
     twin.switch_hormone(2, on=False)
     assert [hormone.off for hormone in twin.hormones] == [False, False, True]
     assert str(twin).splitlines()[3].endswith("off")
-    assert twin.express(**MODULE).rules == twin.rules
+    controller = twin.express(**MODULE)
+    assert (controller.hormones, controller.rules) == (twin.hormones, twin.rules)
+    assert twin.options["max_diffusion"] == 0.1
 
 
 def test_every_corner_of_a_rules_weights_is_a_valid_genome():

@@ -81,12 +81,18 @@ class Rule:
         return cls(**_values(cls, rule) | {"trigger": c.abot_ahhs_trigger(rule.trigger).word})
 
 
-def _values(kind: type, struct: Struct) -> dict[str, Any]:
-    return {field.name: getattr(struct, field.name) for field in fields(kind)}
-
-
 def _settings(struct: Struct) -> dict[str, Any]:
-    return {name: getattr(struct, name) for name, *_ in struct._fields_[1:]}
+    """A C float comes back by its shortest digits, so that 0.1 is not 0.10000000149."""
+    settings = {}
+    for name, kind, *_ in struct._fields_[1:]:
+        value = getattr(struct, name)
+        settings[name] = float(str(np.float32(value))) if kind is ctypes.c_float else value
+    return settings
+
+
+def _values(kind: type, struct: Struct) -> dict[str, Any]:
+    settings = _settings(struct)
+    return {field.name: settings[field.name] for field in fields(kind)}
 
 
 def _checked(name: str, value: Any, kind: type) -> Any:
@@ -96,8 +102,14 @@ def _checked(name: str, value: Any, kind: type) -> Any:
 
 
 def _structs(name: str, items: Sequence[Any], kind: type, struct: Any) -> Any:
+    if isinstance(items, ctypes.Array):  # a genome's own
+        return items
     made = [_checked(f"{name}[{i}]", item, kind)._to_c() for i, item in enumerate(items)]
     return (struct * len(made))(*made)
+
+
+def _borrowed(pointer: Any, count: int) -> Any:
+    return (pointer._type_ * count).from_address(ctypes.addressof(pointer.contents))
 
 
 def _attach(
@@ -329,7 +341,9 @@ class Genome(Loaded, _Chemistry):
         options = self._described()
         names = "min_level", "max_level", "min_command", "max_command"
         clamps = {name: getattr(options, name) for name in names}
-        return Controller(self.hormones, self.rules, **clamps | body)
+        hormones = _borrowed(options.hormones, options.hormone_count)
+        rules = _borrowed(options.rules, options.rule_count)
+        return Controller(hormones, rules, **clamps | body)
 
     def mutate(self, random: Random, *, rate: float = 0.2, sigma: float = 0.2) -> None:
         """Gives each gene the chance `rate` of a normal step, of `sigma` of a parameter's range."""
