@@ -1,5 +1,6 @@
 /* What genomes mean, and how they vary. */
 #include "helpers.h"
+#include "reference.h"
 
 #include <locale.h>
 
@@ -37,6 +38,7 @@ TEST(parameters_decode_as_the_manual_says_in_any_locale) {
     abot_ahhs_genome_destroy(genome);
 }
 
+/* Our clamps would hide a NaN as their lower bound. Those of the plain loops let it through. */
 static void assert_steps_within_bounds(const abot_ahhs_genome *genome, abot_random *random) {
     /* Two joined stars, whose centres have the nine neighbours that genomes allow. */
     uint32_t edges[17][2] = {{0, 1}};
@@ -50,15 +52,17 @@ static void assert_steps_within_bounds(const abot_ahhs_genome *genome, abot_rand
     body.edge_count = 17;
     body.sensor_count = body.actuator_count = 1;
     abot_ahhs *ahhs = express(genome, body);
-    float command, levels[18 * 15];
+    assert_ok(abot_ahhs_get_options(ahhs, &body, &error));
+    float command, expected_command, levels[18 * 15] = {0}, expected[COUNT_OF(levels)];
     for (int step = 0; step < 20; step++) {
         float reading = step == 10 ? -1e9F : uniform(random);
+        reference_step(&body, levels, expected, &reading, &expected_command);
         assert_ok(abot_ahhs_step(ahhs, &reading, 1, &command, 1, &error));
-        assert_true(fabsf(command) <= 1);
+        assert_true(fabsf(command) <= 1 && fabsf(command - expected_command) < 1e-2F);
+        assert_ok(abot_ahhs_get_levels(ahhs, levels, COUNT_OF(levels), &error));
+        for (size_t i = 0; i < COUNT_OF(levels); i++)
+            assert_true(levels[i] >= 0 && levels[i] <= 1 && fabsf(levels[i] - expected[i]) < 1e-3F);
     }
-    assert_ok(abot_ahhs_get_levels(ahhs, levels, COUNT_OF(levels), &error));
-    for (size_t i = 0; i < COUNT_OF(levels); i++)
-        assert_true(levels[i] >= 0 && levels[i] <= 1);
     abot_ahhs_destroy(ahhs);
 }
 
