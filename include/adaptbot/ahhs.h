@@ -58,6 +58,7 @@ typedef enum abot_ahhs_trigger {
  *
  * Four weights, each from 0 to 1, say what it joins. A hand-made rule usually sets one of them to
  * 1. A hormone's index may be fractional: 2.25 is three quarters hormone 2 and a quarter hormone 3.
+ * A rule for sensors alone must leave `input` at 0, and one for actuators alone `output`.
  */
 typedef struct abot_ahhs_rule {
     uint32_t struct_size; /**< `sizeof(abot_ahhs_rule)`. */
@@ -132,7 +133,8 @@ ABOT_API abot_status abot_ahhs_size(const abot_ahhs_options *options, size_t *si
  * Starts a controller in the caller's memory, which is aligned to ::ABOT_ALIGNMENT and must not
  * move. The controller needs no destroying.
  *
- * Diffusion is checked in that memory, so a hormone that could diverge leaves it overwritten.
+ * A failure leaves the memory as it was, with one exception: above 128 compartments, diffusion is
+ * checked in that memory, so a hormone that could diverge leaves it overwritten.
  * @since 0.2
  */
 ABOT_API abot_status abot_ahhs_init(void *memory, size_t memory_size,
@@ -230,7 +232,7 @@ typedef struct abot_ahhs_genome_options {
     uint32_t actuator_channel_count; /**< The channels that they can drive. Default 1. */
     /**
      * The fastest diffusion, up to 1. A genome suits any body whose compartments have at most
-     * 0.95 / `max_diffusion` edges and ports each. Default 0.1.
+     * 0.9 / `max_diffusion` edges and ports each. Default 0.1.
      */
     float max_diffusion;
 } abot_ahhs_genome_options;
@@ -259,7 +261,7 @@ ABOT_API abot_status abot_ahhs_genome_get_options(const abot_ahhs_genome *genome
  * Puts the genome's hormones and rules into a controller's options, and leaves the body as it is.
  *
  * It clamps levels to [0, 1] and commands to [-1, 1]. Genomes expect readings from 0 to 1. The
- * arrays last until the genome changes.
+ * arrays last until the genome changes or is destroyed.
  * @since 0.2
  */
 ABOT_API abot_status abot_ahhs_genome_express(const abot_ahhs_genome *genome,

@@ -95,6 +95,14 @@ static inline abot_status abot_ahhs_check_values(const char *subject, const floa
     return ABOT_OK;
 }
 
+static inline bool abot_ahhs_only_senses(const abot_ahhs_rule *r) {
+    return r->sensor_weight > 0 && r->linear_weight + r->nonlinear_weight + r->actuator_weight == 0;
+}
+
+static inline bool abot_ahhs_only_actuates(const abot_ahhs_rule *r) {
+    return r->actuator_weight > 0 && r->sensor_weight + r->linear_weight + r->nonlinear_weight == 0;
+}
+
 static inline void abot_ahhs_set_level(abot_ahhs *a, size_t compartment, uint32_t hormone,
                                        float level) {
     a->levels[compartment * a->width + hormone] =
@@ -116,8 +124,8 @@ abot_status abot_ahhs_build(const abot_ahhs_plan *plan, void *memory, size_t mem
 /* check.c */
 abot_status abot_ahhs_check_numbers(const abot_ahhs_options *options, abot_error *error);
 abot_status abot_ahhs_check_lists(const abot_ahhs_plan *plan, abot_error *error);
-/* Uses `changes` as scratch. */
-abot_status abot_ahhs_check_diffusion(abot_ahhs *ahhs, abot_error *error);
+/* Counts in `zeros`, which has one for each compartment. */
+abot_status abot_ahhs_check_diffusion(const abot_ahhs_plan *plan, float *zeros, abot_error *error);
 
 /* tables.c */
 void abot_ahhs_measure_tables(abot_ahhs_plan *plan);
