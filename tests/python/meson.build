@@ -17,6 +17,8 @@ foreach path : run_command('sh', '-c', 'cd "$0" && ls test_*.py', meson.current_
     args: ['-m', 'pytest', '-q', files(path)],
     env: python_environment,
     depends: [staged_package, comma_locale],
+    suite: 'python',
+    priority: 1,
     timeout: 600,
   )
 endforeach
@@ -25,6 +27,6 @@ test('python/packaging', find_program('packaging.sh'),
   args: meson.project_source_root(),
   env: test_environment,
   suite: 'slow',
-  priority: 1,
+  priority: 2,
   timeout: 1200,
 )

@@ -161,7 +161,7 @@ TEST(the_limits_are_reached_and_stated) {
     assert_near(sensitivity, (24 + 24 * 0x1p-23) / 25, 1e-15);
     abot_rbn_destroy(wide);
     assert_text_refused(rule_of_inputs(30), ABOT_ERROR_LIMIT,
-                        "inputs is above its limit (got \"hub\") (got 30, expected 24)");
+                        "inputs is above its limit in \"hub\" (got 30, expected 24)");
     abot_rbn_destroy(network_of_text(rule_of_depth(1000)));
     assert_text_refused(rule_of_depth(1001), ABOT_ERROR_LIMIT, "column 4007: the nesting");
 }

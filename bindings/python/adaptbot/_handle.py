@@ -70,9 +70,14 @@ class Saved(Owner):
         """The snapshot, which C and every later release can open."""
         size = ctypes.c_size_t()
         self._save(self._handle, None, 0, size)
-        buffer = ctypes.create_string_buffer(size.value)
-        self._save(self._handle, buffer, len(buffer), size)
-        return buffer.raw
+        while True:
+            buffer = ctypes.create_string_buffer(size.value)
+            try:
+                self._save(self._handle, buffer, len(buffer), size)
+                return bytes(memoryview(buffer)[: size.value])
+            except MemoryError:
+                if size.value <= len(buffer):  # otherwise another thread has made it grow
+                    raise
 
     def save(self, path: Path) -> None:
         """Writes the snapshot to a file, which is replaced atomically."""
