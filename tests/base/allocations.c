@@ -1,6 +1,7 @@
 /* Counts and fails the library's allocations, which the linker sends here (--wrap). */
 #include "support/samples.h"
 
+#include <adaptbot/sim/arena.h>
 #include <adaptbot/sim/hexapod.h>
 
 static long allocations, outstanding, doomed = -1;
@@ -268,6 +269,26 @@ TEST(a_failed_allocation_for_hormones_or_motives_leaks_nothing) {
     assert_int_equal(outstanding, at_first);
 }
 
+TEST(a_failed_allocation_in_an_arena_leaks_nothing) {
+    long at_first = outstanding;
+    abot_arena *arena;
+    abot_arena_body body;
+    abot_arena_footbot(&body, sizeof body);
+    abot_arena_item post = {sizeof post, ABOT_ITEM_POST, .x = 1, .radius = 0.1};
+    assert_survives_failures(abot_arena_create(NULL, &arena, &error));
+    for (long nth = 0; nth < 8; nth++) {
+        doomed = allocations + nth;
+        abot_arena_add_item(arena, &post, NULL);
+        abot_arena_add_robot(arena, &body, 0, (double)nth, 0, NULL);
+    }
+    doomed = -1;
+    long before = allocations;
+    assert_ok(abot_arena_sense(arena, 0, ABOT_FOOTBOT_PROXIMITY, (float[24]){0}, 24, NULL, &error));
+    assert_int_equal(allocations, before);
+    abot_arena_destroy(arena);
+    assert_int_equal(outstanding, at_first);
+}
+
 TEST(a_batch_goes_in_whole_or_not_at_all) {
     abot_map *map = sample_map();
     const double scores[] = {5, 6}, descriptors[] = {2.1, 2.6};
@@ -293,4 +314,4 @@ RUN_TESTS(T(a_recovery_in_the_callers_memory_never_allocates), T(a_failed_alloca
           T(noticing_and_deciding_in_the_callers_memory_never_allocate),
           T(a_failed_allocation_for_a_markov_model_leaks_nothing),
           T(a_failed_allocation_for_hormones_or_motives_leaks_nothing),
-          T(a_batch_goes_in_whole_or_not_at_all))
+          T(a_failed_allocation_in_an_arena_leaks_nothing), T(a_batch_goes_in_whole_or_not_at_all))

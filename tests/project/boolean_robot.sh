@@ -28,13 +28,7 @@ holds "$(summary study wheels2 informed_final)" '<=' 0.45
 holds "$(summary nobody healthy learner_share)" == 0
 "$robot" --help | grep -e --reevaluation
 
-refused() {
-    local words=$1 status=0
-    shift
-    "$robot" "$@" 2>message >/dev/null || status=$?
-    [ "$status" = 2 ] && [ "$(wc -l <message)" = 1 ] && grep -q -e "$words" message ||
-        fail "$* gave status $status and: $(cat message)"
-}
+program=$robot
 refused 'one of collision, phototaxis' --task foraging
 refused 'got "blind25"' --fault none,blind25
 refused 'got "wheels3"' --fault wheels3

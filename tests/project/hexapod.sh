@@ -18,13 +18,7 @@ holds "$(summary mirrored map elites)" '>' "$(summary plain map elites)"
 holds "$(summary mirrored map best_speed) - $(summary plain map best_speed)" '<' 0.005
 "$hexapod" --help | grep -e --save-map
 
-refused() {
-    local words=$1 status=0
-    shift
-    "$hexapod" "$@" 2>message >/dev/null || status=$?
-    [ "$status" = 2 ] && [ "$(wc -l <message)" = 1 ] && grep -q -e "$words" message ||
-        fail "$* gave status $status and: $(cat message)"
-}
+program=$hexapod
 printf '1 2 3 4 5 6 7 8\n' >short.dat
 refused 'absent.map.*No such file' --map absent.map
 refused 'needs --layout' --map short.dat

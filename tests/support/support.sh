@@ -23,3 +23,12 @@ summary() {
 holds() {
     [[ $1 =~ ^-?[0-9] && $3 =~ ^-?[0-9] ]] && awk "BEGIN { exit !($1 $2 $3) }" || fail "$1 $2 $3"
 }
+
+# refused WORDS ARGUMENT...: $program fails as bad input, with one line that has the words.
+refused() {
+    local words=$1 status=0
+    shift
+    "${program:?}" "$@" 2>message >/dev/null || status=$?
+    [ "$status" = 2 ] && [ "$(wc -l <message)" = 1 ] && grep -q -e "$words" message ||
+        fail "$* gave status $status and: $(cat message)"
+}

@@ -33,7 +33,7 @@ class Worker:
     _process: Any  # its pipes are typed as optional
 
     def __init__(self, command: list[str], folder: str, show_stderr: bool) -> None:
-        # A session of its own keeps Ctrl-C from it, and lets `end` reach its children.
+        # A process group of its own keeps Ctrl-C from it, and lets `end` reach its children.
         self._process = subprocess.Popen(
             command,
             cwd=folder,
