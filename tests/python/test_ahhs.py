@@ -164,7 +164,7 @@ def test_evolution_climbs_and_resumes():
     ],
 )
 def test_an_example_is_drawn(name, flags, panels):
-    program = Path(ab.__file__).parents[2] / "examples" / name / name
+    program = Path(ab.__file__).parents[2] / "examples" / name
     if not program.exists():
         pytest.skip("the example was not built")
     subprocess.run([program, *flags, "--out=results"], check=True)
