@@ -33,7 +33,7 @@ unset LD_LIBRARY_PATH PKG_CONFIG_PATH PKG_CONFIG_SYSROOT_DIR
 cp -r "$source/tests/project/consumer" .
 
 # The files are not where they were configured to go, so this also shows that they can be moved.
-cmake -S consumer -B with-cmake -DCMAKE_PREFIX_PATH="$(dirname "$(find "$PWD/root" -name include)")"
+cmake -S consumer -B with-cmake -DCMAKE_PREFIX_PATH="$(find "$PWD/root" -name cmake)"
 cmake --build with-cmake
 with-cmake/shared
 with-cmake/static
