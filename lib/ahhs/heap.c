@@ -1,18 +1,15 @@
 /* Controllers on the heap. */
 #include "ahhs/ahhs.h"
 
-#include <stdlib.h>
+#include "base/heap.h"
 
 static abot_status build_on_heap(abot_ahhs_plan *plan, abot_ahhs **ahhs, abot_error *error) {
-    void *memory = malloc(plan->size);
-    if (!memory)
-        return abot_fail_memory(error, "the controller");
+    void *memory;
+    ABOT_TRY(abot_allocate("the controller", plan->size, &memory, error));
     plan->shape.on_heap = true;
     abot_status status = plan->is_saved ? abot_ahhs_resume(plan, memory, plan->size, ahhs, error)
                                         : abot_ahhs_build(plan, memory, plan->size, ahhs, error);
-    if (status != ABOT_OK)
-        free(memory);
-    return status;
+    return abot_free_on_failure(status, memory);
 }
 
 abot_status abot_ahhs_create(const abot_ahhs_options *options, abot_ahhs **ahhs,

@@ -1,23 +1,20 @@
 /* Models on the heap. */
 #include "amm/amm.h"
 
-#include <stdlib.h>
+#include "base/heap.h"
 
 /* An empty model, or the snapshot's if there is one. */
 static abot_status place(const abot_amm_options *options, const void *snapshot, size_t size,
                          abot_amm **amm, abot_error *error) {
     size_t needed;
     ABOT_TRY(abot_amm_size(options, &needed, error));
-    void *memory = malloc(needed);
-    if (!memory)
-        return abot_fail_memory(error, "the model");
+    void *memory;
+    ABOT_TRY(abot_allocate("the model", needed, &memory, error));
     abot_status status = snapshot ? abot_amm_restore(memory, needed, snapshot, size, amm, error)
                                   : abot_amm_init(memory, needed, options, amm, error);
-    if (status == ABOT_OK)
-        (*amm)->on_heap = true;
-    else
-        free(memory);
-    return status;
+    ABOT_TRY(abot_free_on_failure(status, memory));
+    (*amm)->on_heap = true;
+    return ABOT_OK;
 }
 
 abot_status abot_amm_create(const abot_amm_options *options, abot_amm **amm, abot_error *error) {

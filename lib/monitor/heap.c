@@ -1,24 +1,21 @@
 /* Monitors on the heap. */
 #include "monitor/monitor.h"
 
-#include <stdlib.h>
+#include "base/heap.h"
 
 /* An empty monitor, or the snapshot's if there is one. */
 static abot_status place(const abot_monitor_options *options, const void *snapshot, size_t size,
                          abot_monitor **monitor, abot_error *error) {
     size_t needed;
     ABOT_TRY(abot_monitor_size(options, &needed, error));
-    void *memory = malloc(needed);
-    if (!memory)
-        return abot_fail_memory(error, "the monitor");
+    void *memory;
+    ABOT_TRY(abot_allocate("the monitor", needed, &memory, error));
     abot_status status = snapshot
                              ? abot_monitor_restore(memory, needed, snapshot, size, monitor, error)
                              : abot_monitor_init(memory, needed, options, monitor, error);
-    if (status == ABOT_OK)
-        (*monitor)->on_heap = true;
-    else
-        free(memory);
-    return status;
+    ABOT_TRY(abot_free_on_failure(status, memory));
+    (*monitor)->on_heap = true;
+    return ABOT_OK;
 }
 
 abot_status abot_monitor_create(const abot_monitor_options *options, abot_monitor **monitor,
