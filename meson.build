@@ -1,5 +1,5 @@
 project('libadaptbot', 'c',
-  version: '0.2.0',
+  version: '1.0.0',
   license: 'GPL-3.0-or-later',
   meson_version: '>=0.61',
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=release'],
@@ -19,6 +19,7 @@ add_project_arguments(
 
 libm = cc.find_library('m', required: false)
 threads = dependency('threads')
+gsl = dependency('gsl')
 
 # A wheel holds the Python package alone.
 install_c = not get_option('python')

@@ -26,7 +26,10 @@ programs = {
   'hormone_gait': ['main', 'organism', 'search', 'walk'],
   'hormone_robot': ['drive', 'main', 'models', 'pulses'],
 }
-needs = {'grooming': dependency('gsl', required: false), 'hormone_gait': mujoco}
+needs = {'grooming': gsl, 'hormone_gait': mujoco}
+foreach name : ['arm', 'hexapod_studies', 'qd_benchmarks', 'self_healing', 'firmware']
+  subdir(name)
+endforeach
 
 examples = {}
 foreach name, stems : programs

@@ -1,7 +1,8 @@
 private_include = include_directories('.')
 
 modules = [
-  'ahhs', 'amm', 'base', 'coupling', 'elites', 'map', 'monitor', 'motivation', 'rbn', 'recovery',
+  'ahhs', 'amm', 'base', 'bayesopt', 'coupling', 'elites', 'gp', 'map', 'monitor', 'motivation',
+  'rbn', 'recovery', 'refine',
 ]
 
 # Each module lists what needs only libm; what needs a heap, files or threads; and its vector code.
@@ -37,7 +38,7 @@ endif
 common = {
   'include_directories': [public_include, private_include],
   'gnu_symbol_visibility': 'hidden',
-  'dependencies': [libm, threads],
+  'dependencies': [gsl, libm, threads],
 }
 
 libraries = {}

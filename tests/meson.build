@@ -48,7 +48,7 @@ foreach name : c_tests
   program = executable(name.underscorify(), name + '.c',
     c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
     include_directories: public_include,
-    dependencies: [cmocka, libm, threads],
+    dependencies: [cmocka, gsl, libm, threads],
     kwargs: linking,
   )
   test(name, program, env: test_environment, depends: comma_locale, timeout: 300)

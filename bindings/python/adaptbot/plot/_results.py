@@ -14,17 +14,31 @@ from matplotlib.figure import Figure
 
 from adaptbot.errors import FormatError
 from adaptbot.map import Map
-from adaptbot.plot import _boolean_robot, _foraging, _grooming, _hexapod, _hormones
+from adaptbot.plot import (
+    _arm,
+    _boolean_robot,
+    _foraging,
+    _grooming,
+    _healing,
+    _hexapod,
+    _hormones,
+    _qd,
+    _studies,
+)
 from adaptbot.plot._folder import Folder
 from adaptbot.plot._maps import draw_map
 from adaptbot.plot._style import Panel, arrange, plain
 
 EXAMPLES: list[Callable[[Folder], Iterator[Panel]]] = [
+    _arm.panels,
     _boolean_robot.panels,
     _foraging.panels,
     _grooming.panels,
+    _healing.panels,
     _hexapod.panels,
     _hormones.panels,
+    _qd.panels,
+    _studies.panels,
 ]
 """Each gives the panels for the files of its own that it finds."""
 

@@ -1,0 +1,2 @@
+def panels(results):
+    yield from ()

@@ -1,0 +1,1 @@
+# programs += {'NAME': ['main']}, and needs += {...} if it needs more
