@@ -15,5 +15,6 @@
 #include <adaptbot/motivation.h>
 #include <adaptbot/rbn.h>
 #include <adaptbot/recovery.h>
+#include <adaptbot/rehearsal.h>
 
 #endif

@@ -5,13 +5,15 @@
  * This is the map-based Bayesian optimisation of "Robots that can adapt like animals". Ask for a
  * trial, run it on the robot, tell the result, and repeat until ask returns ::ABOT_DONE.
  *
- * Only abot_recovery_create(), abot_recovery_load() and the two file functions allocate. Nothing
- * else takes a lock or does I/O either.
+ * Two extras go beyond the paper: a rehearsal as the prior, and a bound on the risk of falling.
+ *
+ * Only creating, loading and the file functions allocate. Nothing else takes a lock or does I/O
+ * either.
  */
 #ifndef ADAPTBOT_RECOVERY_H
 #define ADAPTBOT_RECOVERY_H
 
-#include <adaptbot/map.h>
+#include <adaptbot/rehearsal.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -79,7 +81,23 @@ typedef struct abot_recovery_options {
 
     /** The expected score of each row, in place of the map's scores, or NULL. It is copied. */
     const double *prior;
-    const void *padding; /**< NULL. */
+    /**
+     * A rehearsal of the map, in place of any other prior, or NULL. It must outlive the search.
+     * Set it with abot_recovery_options_init_rehearsed(), since it needs other settings.
+     * @since 1.0
+     */
+    const abot_rehearsal *rehearsal;
+
+    /**
+     * Rows with a higher predicted chance of a fall are not suggested. From `base_risk` to 1.
+     * Default 1. @since 1.0
+     */
+    double max_risk;
+    /**
+     * The chance of a fall that nothing has foretold, and with a rehearsal also the chance that a
+     * foretold one does not happen. Above 0, and at most 0.5. Default 0.1. @since 1.0
+     */
+    double base_risk;
 } abot_recovery_options;
 
 /** How a trial ended. */
@@ -98,6 +116,7 @@ typedef struct abot_trial {
     double sd;            /**< That prediction's standard deviation, without measurement noise. */
     const double *parameters;  /**< The row's parameters; NULL if it has none. */
     const double *descriptors; /**< The row's descriptors. */
+    double risk; /**< The chance of a fall, as predicted before the trial. @since 1.0 */
 } abot_trial;
 
 /** What came of a trial. */
@@ -114,7 +133,8 @@ typedef enum abot_stop {
     ABOT_STOP_TARGET_REACHED = 1, /**< A measured score reached the target. */
     ABOT_STOP_GOOD_ENOUGH = 2,    /**< Nothing is predicted to be much better than the best. */
     ABOT_STOP_BUDGET_SPENT = 3,   /**< `max_trials` trials have been told. */
-    ABOT_STOP_NOTHING_LEFT = 4    /**< Every row is tried, fallen or forbidden. */
+    ABOT_STOP_NOTHING_LEFT = 4,   /**< Every row is tried, fallen or forbidden. */
+    ABOT_STOP_TOO_RISKY = 5       /**< Every row that is left is above `max_risk`. @since 1.0 */
 } abot_stop;
 
 /** Where a search stands. */
@@ -128,11 +148,32 @@ typedef struct abot_recovery_stats {
     uint64_t pending_id;  /**< The trial that waits for its result, or 0. */
 } abot_recovery_stats;
 
+/** How a search would go if the robot were one hypothesis of its rehearsal. @since 1.0 */
+typedef struct abot_forecast {
+    uint32_t struct_size; /**< `sizeof(abot_forecast)`. */
+    int32_t stop;         /**< An ::abot_stop. */
+    uint32_t trials;      /**< The trials until then, falls included. */
+    uint32_t falls;       /**< Those that fell. */
+    double score;         /**< The best score found; NaN if every trial fell. */
+    double
+        best_possible; /**< The best of any row that is not forbidden; NaN if all of them fall. */
+} abot_forecast;
+
 /** @name Setting up
  * @{ */
 
 /** Sets every option to its default. `size` is `sizeof *options`. @since 0.1 */
 ABOT_API void abot_recovery_options_init(abot_recovery_options *options, size_t size);
+
+/**
+ * Like abot_recovery_options_init(), but for a search that has a rehearsal as its prior.
+ *
+ * A rehearsal is wrong by far less than a map, and its doubts are worth exploring. So `kappa` is
+ * 0.75, `noise` 0.04 and `signal_variance` 0.08.
+ * @since 1.0
+ */
+ABOT_API void abot_recovery_options_init_rehearsed(abot_recovery_options *options, size_t size,
+                                                   const abot_rehearsal *rehearsal);
 
 /** Starts a search. NULL options are the defaults. Allocates, once. @since 0.1 */
 ABOT_API abot_status abot_recovery_create(const abot_map *map, const abot_recovery_options *options,
@@ -170,7 +211,7 @@ ABOT_API abot_status abot_recovery_ask(abot_recovery *recovery, abot_trial *tria
                                        abot_error *error);
 
 /**
- * Reports the pending trial's result, in time proportional to trials × rows.
+ * Reports the pending trial's result, in time proportional to (trials + hypotheses) × rows.
  *
  * Any other `id`, and a measured score that is not finite, are refused.
  * @since 0.1
@@ -236,6 +277,29 @@ ABOT_API abot_status abot_recovery_get_options(const abot_recovery *recovery,
 ABOT_API abot_status abot_recovery_predict(const abot_recovery *recovery, double *means,
                                            double *variances, size_t count, abot_error *error);
 
+/** Gives the predicted chance of a fall of each of the map's `count` rows. @since 1.0 */
+ABOT_API abot_status abot_recovery_predict_risks(const abot_recovery *recovery, double *risks,
+                                                 size_t count, abot_error *error);
+
+/**
+ * Gives the probability of each of the rehearsal's `count` hypotheses: a diagnosis, though a rough
+ * one, since trials are chosen to score well and not to tell hypotheses apart.
+ * @return ::ABOT_ERROR_STATE if the search has no rehearsal.
+ * @since 1.0
+ */
+ABOT_API abot_status abot_recovery_get_weights(const abot_recovery *recovery, double *weights,
+                                               size_t count, abot_error *error);
+
+/**
+ * Plays the whole search against one hypothesis of its rehearsal, which it is not allowed to know.
+ *
+ * Call it for each hypothesis, before the first ask, to learn how many trials the robot is likely
+ * to need. It adds no noise to the scores, and leaves the search as it was.
+ * @since 1.0
+ */
+ABOT_API abot_status abot_recovery_forecast(abot_recovery *recovery, uint32_t hypothesis,
+                                            abot_forecast *forecast, abot_error *error);
+
 /** @} */
 
 /** @name Snapshots
@@ -244,7 +308,7 @@ ABOT_API abot_status abot_recovery_predict(const abot_recovery *recovery, double
 /**
  * Saves a search at any point, with a pending trial too. Arguments are as in abot_map_save().
  *
- * The snapshot holds the map's fingerprint, not the map.
+ * The snapshot holds the fingerprints of the map and of any rehearsal, not their numbers.
  * @since 0.1
  */
 ABOT_API abot_status abot_recovery_save(const abot_recovery *recovery, void *buffer,
@@ -252,7 +316,7 @@ ABOT_API abot_status abot_recovery_save(const abot_recovery *recovery, void *buf
 
 /**
  * Resumes a saved search. Allocates.
- * @return ::ABOT_ERROR_MISMATCH if it was saved with another map.
+ * @return ::ABOT_ERROR_MISMATCH if it was saved with another map, or with a rehearsal.
  * @since 0.1
  */
 ABOT_API abot_status abot_recovery_load(const abot_map *map, const void *snapshot, size_t size,
@@ -275,6 +339,22 @@ ABOT_API abot_status abot_recovery_save_file(const abot_recovery *recovery, cons
 /** Resumes a search from a snapshot in a file. Allocates. @since 0.1 */
 ABOT_API abot_status abot_recovery_load_file(const abot_map *map, const char *path,
                                              abot_recovery **recovery, abot_error *error);
+
+/** Like abot_recovery_load(), for a search that was saved with this rehearsal. @since 1.0 */
+ABOT_API abot_status abot_recovery_load_rehearsed(const abot_rehearsal *rehearsal,
+                                                  const void *snapshot, size_t size,
+                                                  abot_recovery **recovery, abot_error *error);
+
+/** Like abot_recovery_restore(), for a search that was saved with this rehearsal. @since 1.0 */
+ABOT_API abot_status abot_recovery_restore_rehearsed(void *memory, size_t memory_size,
+                                                     const abot_rehearsal *rehearsal,
+                                                     const void *snapshot, size_t size,
+                                                     abot_recovery **recovery, abot_error *error);
+
+/** Like abot_recovery_load_file(), for a search that was saved with this rehearsal. @since 1.0 */
+ABOT_API abot_status abot_recovery_load_file_rehearsed(const abot_rehearsal *rehearsal,
+                                                       const char *path, abot_recovery **recovery,
+                                                       abot_error *error);
 
 /** @} */
 

@@ -9,6 +9,10 @@
  * covariance positive definite when one point is measured twice. */
 #define LEAST_NOISE 1e-10
 
+/* The share of a simulator's error that is the same for every row, as when all gaits are slower on
+ * the real floor. Without a rehearsal it is 0, as in the paper. */
+#define REHEARSED_SHARED_ERROR 0.3
+
 typedef struct column {
     double *values; /* a copy, which ranking reorders */
     ptrdiff_t last;
@@ -71,6 +75,29 @@ static double descriptor_unit(abot_posterior *p, size_t dimension) {
     return fmax(spread(c, c.last / 100, c.last - c.last / 100), 1 / ABOT_LARGEST);
 }
 
+/* Each row's mean score where it did not fall. A row that always fell counts as the worst. */
+static const double *rehearsed_prior(abot_recovery *r) {
+    const abot_rehearsal_table *table = r->belief.table;
+    double *means = r->belief.variances, *counts = r->posterior.variances, worst = INFINITY;
+    for (size_t row = 0; row < r->posterior.padded_rows; row++)
+        means[row] = counts[row] = 0;
+    for (size_t first = 0; first < abot_table_entries(table); first += table->row_count)
+        for (size_t row = 0; row < table->row_count; row++) {
+            double stood = !abot_table_fell(table, first + row);
+            means[row] += stood * table->scores[first + row];
+            counts[row] += stood;
+        }
+    for (size_t row = 0; row < table->row_count; row++)
+        if (counts[row] > 0) {
+            means[row] /= counts[row];
+            worst = fmin(worst, means[row]);
+        }
+    for (size_t row = 0; row < table->row_count; row++)
+        if (counts[row] == 0)
+            means[row] = worst;
+    return means;
+}
+
 void abot_recovery_calibrate(abot_recovery *r) {
     const abot_recovery_options *options = &r->options;
     abot_posterior *p = &r->posterior;
@@ -79,10 +106,21 @@ void abot_recovery_calibrate(abot_recovery *r) {
         p->inverse_lengths[d] =
             1 / (options->length_scale * (relative ? descriptor_unit(p, d) : 1));
     p->noise = fmax(options->noise / options->signal_variance, LEAST_NOISE);
+    if (r->belief.table)
+        r->prior = rehearsed_prior(r);
     r->score_unit = score_unit(r);
     r->signal_sd = sqrt(options->signal_variance) * (relative ? r->score_unit : 1);
 
     column prior = copy_column(p, r->prior, 1);
     r->zero_is_bad = ranked(prior, prior.last) > r->score_unit / 2;
     r->bad_score = r->zero_is_bad ? 0 : ranked(prior, prior.last / 2) - r->score_unit;
+    if (!r->belief.table)
+        return;
+
+    if (options->fall_mode == ABOT_FALL_FIXED)
+        r->bad_score = options->fall_score;
+    r->bad_score = fmax(r->bad_score, -ABOT_LARGEST);
+    r->belief.centre = (float)ranked(prior, prior.last / 2);
+    p->shared = REHEARSED_SHARED_ERROR;
+    r->prior = NULL;
 }

@@ -20,18 +20,31 @@ abot_status abot_recovery_create(const abot_map *map, const abot_recovery_option
     return status;
 }
 
-abot_status abot_recovery_load(const abot_map *map, const void *snapshot, size_t size,
-                               abot_recovery **recovery, abot_error *error) {
+static abot_status load(const abot_map *map, const abot_rehearsal *rehearsal, const void *snapshot,
+                        size_t size, abot_recovery **recovery, abot_error *error) {
     ABOT_REQUIRE(recovery, error);
     *recovery = NULL;
     abot_saved_recovery saved;
-    ABOT_TRY(abot_recovery_open(map, snapshot, size, &saved, error));
+    ABOT_TRY(abot_recovery_open(map, rehearsal, snapshot, size, &saved, error));
     void *memory = malloc(saved.size);
     if (!memory)
         return abot_fail_memory(error, "the recovery");
     *recovery = abot_recovery_resume(&saved, memory);
     (*recovery)->on_heap = true;
     return ABOT_OK;
+}
+
+abot_status abot_recovery_load(const abot_map *map, const void *snapshot, size_t size,
+                               abot_recovery **recovery, abot_error *error) {
+    return load(map, NULL, snapshot, size, recovery, error);
+}
+
+abot_status abot_recovery_load_rehearsed(const abot_rehearsal *rehearsal, const void *snapshot,
+                                         size_t size, abot_recovery **recovery, abot_error *error) {
+    ABOT_REQUIRE(recovery, error);
+    *recovery = NULL;
+    ABOT_REQUIRE(rehearsal, error);
+    return load(rehearsal->map, rehearsal, snapshot, size, recovery, error);
 }
 
 void abot_recovery_destroy(abot_recovery *recovery) {

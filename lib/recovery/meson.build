@@ -1,3 +1,6 @@
-core_sources += files('calibrate.c', 'report.c', 'search.c', 'setup.c', 'snapshot.c')
-hosted_sources += files('file.c', 'heap.c')
-kernel_sources += files('posterior_kernel.c')
+core_sources += files(
+  'belief.c', 'calibrate.c', 'forecast.c', 'rehearsal.c', 'report.c', 'search.c', 'setup.c',
+  'snapshot.c',
+)
+hosted_sources += files('file.c', 'heap.c', 'rehearsal_heap.c')
+kernel_sources += files('blend_kernel.c', 'posterior_kernel.c')

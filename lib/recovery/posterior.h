@@ -20,6 +20,7 @@ enum {
     ABOT_ROW_TRIED = 1,
     ABOT_ROW_FELL = 2,
     ABOT_ROW_FORBIDDEN = 4,
+    ABOT_ROW_RISKY = 8, /* for now: each trial decides anew */
     ABOT_ROW_UNUSABLE = ABOT_ROW_FELL | ABOT_ROW_FORBIDDEN
 };
 
@@ -28,6 +29,7 @@ enum {
 typedef struct abot_posterior {
     uint32_t rows, padded_rows, dimensions, observations;
     double noise;
+    double shared; /* the share of the variance that all rows have in common */
     const double *descriptors;
     double *inverse_lengths; /* for each dimension */
     double *means, *variances;
@@ -38,14 +40,16 @@ typedef struct abot_posterior {
 
 typedef struct abot_survey {
     uint32_t next_row; /* the first with the highest upper bound, or ABOT_NO_ROW */
-    double best_mean;  /* over usable rows */
+    double next_bound; /* that bound */
+    double best_mean;  /* over rows that are neither unusable nor risky */
 } abot_survey;
 
 typedef struct abot_posterior_kernel {
     void (*observe)(abot_posterior *posterior, uint32_t row, double score);
     /* The upper bound is mean + bonus * sqrt(variance), over rows with none of the `skipped` marks.
      */
-    abot_survey (*survey)(const abot_posterior *posterior, double bonus, unsigned skipped);
+    abot_survey (*survey)(const abot_posterior *posterior, const double *variances, double bonus,
+                          unsigned skipped);
 } abot_posterior_kernel;
 
 ABOT_DECLARE_KERNEL(abot_posterior_kernel, abot_posterior_kernel);

@@ -62,7 +62,9 @@ static void observe(abot_posterior *posterior, uint32_t row, double score) {
     for (size_t first = 0; first < p.rows; first += GROUP_ROWS) {
         vdouble covariance[GROUP];
         FOR_GROUP(g)
-        covariance[g] = vdouble_matern52(vdouble_load(new_basis + first + g * DOUBLE_LANES));
+        covariance[g] =
+            p.shared +
+            (1 - p.shared) * vdouble_matern52(vdouble_load(new_basis + first + g * DOUBLE_LANES));
         for (size_t j = 0; j < p.observations; j++) {
             const double *basis = p.basis + j * stride + first;
             FOR_GROUP(g) covariance[g] -= p.scratch[j] * vdouble_load(basis + g * DOUBLE_LANES);
@@ -79,18 +81,18 @@ static void observe(abot_posterior *posterior, uint32_t row, double score) {
     posterior->observations++;
 }
 
-static abot_survey survey(const abot_posterior *p, double bonus, unsigned skipped) {
-    abot_survey found = {.next_row = ABOT_NO_ROW, .best_mean = -INFINITY};
-    double best_bound = -INFINITY;
+static abot_survey survey(const abot_posterior *p, const double *variances, double bonus,
+                          unsigned skipped) {
+    abot_survey found = {.next_row = ABOT_NO_ROW, .next_bound = -INFINITY, .best_mean = -INFINITY};
     for (size_t first = 0; first < p->rows; first += GROUP_ROWS) {
         double bounds[GROUP_ROWS];
         vint64 records = {0};
         FOR_GROUP(g) {
             size_t at = first + g * DOUBLE_LANES;
             vdouble mean = vdouble_load(p->means + at);
-            vdouble bound = mean + bonus * vdouble_sqrt(vdouble_load(p->variances + at));
+            vdouble bound = mean + bonus * vdouble_sqrt(vdouble_load(variances + at));
             vdouble_store(bounds + g * DOUBLE_LANES, bound);
-            records |= (bound > best_bound) | (mean > found.best_mean);
+            records |= (bound > found.next_bound) | (mean > found.best_mean);
         }
 
         /* Records are rare, so the marks are looked at only when one might have been set. */
@@ -99,10 +101,11 @@ static abot_survey survey(const abot_posterior *p, double bonus, unsigned skippe
             any_record |= records[lane];
         for (size_t i = 0; any_record && i < GROUP_ROWS && first + i < p->rows; i++) {
             size_t row = first + i;
-            if (!(p->marks[row] & ABOT_ROW_UNUSABLE) && p->means[row] > found.best_mean)
+            if (!(p->marks[row] & (ABOT_ROW_UNUSABLE | ABOT_ROW_RISKY)) &&
+                p->means[row] > found.best_mean)
                 found.best_mean = p->means[row];
-            if (!(p->marks[row] & skipped) && bounds[i] > best_bound) {
-                best_bound = bounds[i];
+            if (!(p->marks[row] & skipped) && bounds[i] > found.next_bound) {
+                found.next_bound = bounds[i];
                 found.next_row = (uint32_t)row;
             }
         }

@@ -6,9 +6,10 @@
 
 #include "base/sized.h"
 #include "base/snapshot.h"
+#include "recovery/belief.h"
 #include "recovery/posterior.h"
 
-#define OLDEST_RECOVERY_OPTIONS ABOT_SIZE_THROUGH(abot_recovery_options, padding)
+#define OLDEST_RECOVERY_OPTIONS ABOT_SIZE_THROUGH(abot_recovery_options, rehearsal)
 #define OLDEST_RESULT ABOT_SIZE_THROUGH(abot_result, score)
 
 typedef struct abot_record {
@@ -17,6 +18,7 @@ typedef struct abot_record {
     int32_t outcome;
     double predicted, sd, score;
     uint64_t lost_before; /* tells of lost trials since the record before this one */
+    double risk;          /* not saved, but worked out again by the replay */
 } abot_record;
 
 struct abot_recovery {
@@ -26,7 +28,7 @@ struct abot_recovery {
     abot_rows rows;
     abot_recovery_options options; /* its prior, if any, points into our memory */
     const abot_posterior_kernel *kernel;
-    const double *prior;
+    const double *prior; /* with a rehearsal, set only while calibrating */
     double score_unit, signal_sd;
     double bad_score; /* what a fall scores, unless that was predicted anyway */
     bool zero_is_bad; /* as for a speed, but not for minus a distance */
@@ -42,6 +44,7 @@ struct abot_recovery {
 
     /* Follows from the above. */
     abot_posterior posterior;
+    abot_belief belief;
     abot_survey survey;
 };
 
@@ -61,6 +64,19 @@ void abot_recovery_calibrate(abot_recovery *recovery);
 /* Works out the posterior and the survey from the history. */
 void abot_recovery_replay(abot_recovery *recovery);
 
+void abot_belief_reset(abot_belief *belief);
+/* Takes in a trial, before the posterior does. */
+void abot_belief_observe(abot_recovery *recovery, const abot_record *record);
+/* Brings the weights up to date, and with a rehearsal every row's mean and variance. */
+void abot_belief_predict(abot_recovery *recovery);
+double abot_belief_risk(const abot_recovery *recovery, uint32_t row);
+
+/* The variance of a row's predicted score. */
+static inline double abot_recovery_variance(const abot_recovery *r, uint32_t row) {
+    return r->belief.table ? r->belief.variances[row]
+                           : r->signal_sd * r->signal_sd * r->posterior.variances[row];
+}
+
 /* The marks that keep a row from being suggested. */
 unsigned abot_recovery_skipped_marks(const abot_recovery *recovery);
 
@@ -78,8 +94,10 @@ typedef struct abot_saved_recovery {
     abot_reader prior, forbidden, history;
 } abot_saved_recovery;
 
-abot_status abot_recovery_open(const abot_map *map, const void *snapshot, size_t size,
-                               abot_saved_recovery *saved, abot_error *error);
+/* `rehearsal` may be NULL. */
+abot_status abot_recovery_open(const abot_map *map, const abot_rehearsal *rehearsal,
+                               const void *snapshot, size_t size, abot_saved_recovery *saved,
+                               abot_error *error);
 abot_recovery *abot_recovery_resume(abot_saved_recovery *saved, void *memory);
 
 #endif

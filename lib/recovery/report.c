@@ -12,6 +12,7 @@ abot_status abot_recovery_show(const abot_recovery *r, const abot_record *record
                         .id = record->id,
                         .predicted = record->predicted,
                         .sd = record->sd,
+                        .risk = record->risk,
                         .parameters =
                             parameters ? parameters + row * r->space.parameter_count : NULL,
                         .descriptors = r->rows.descriptors + row * r->space.descriptor_count};
@@ -63,17 +64,41 @@ abot_status abot_recovery_get_options(const abot_recovery *recovery, abot_recove
                             sizeof recovery->options, error);
 }
 
-abot_status abot_recovery_predict(const abot_recovery *recovery, double *means, double *variances,
-                                  size_t count, abot_error *error) {
+static abot_status check_rows(const abot_recovery *recovery, size_t count, abot_error *error) {
     ABOT_REQUIRE(recovery, error);
     if (count != recovery->rows.count)
         return abot_fail_expected(error, ABOT_ERROR_ARGUMENT, "count",
                                   "must be the map's number of rows", (double)count,
                                   recovery->rows.count);
+    return ABOT_OK;
+}
+
+abot_status abot_recovery_predict(const abot_recovery *recovery, double *means, double *variances,
+                                  size_t count, abot_error *error) {
+    ABOT_TRY(check_rows(recovery, count, error));
     if (means)
         memcpy(means, recovery->posterior.means, count * sizeof *means);
-    double signal_variance = recovery->signal_sd * recovery->signal_sd;
-    for (size_t row = 0; variances && row < count; row++)
-        variances[row] = signal_variance * recovery->posterior.variances[row];
+    for (uint32_t row = 0; variances && row < count; row++)
+        variances[row] = abot_recovery_variance(recovery, row);
+    return ABOT_OK;
+}
+
+abot_status abot_recovery_predict_risks(const abot_recovery *recovery, double *risks, size_t count,
+                                        abot_error *error) {
+    ABOT_TRY(check_rows(recovery, count, error));
+    ABOT_REQUIRE(risks, error);
+    for (uint32_t row = 0; row < count; row++)
+        risks[row] = abot_belief_risk(recovery, row);
+    return ABOT_OK;
+}
+
+abot_status abot_recovery_get_weights(const abot_recovery *recovery, double *weights, size_t count,
+                                      abot_error *error) {
+    ABOT_REQUIRE(recovery, error);
+    ABOT_REQUIRE(weights, error);
+    if (!recovery->belief.table)
+        return abot_fail(error, ABOT_ERROR_STATE, "the recovery", "has no rehearsal");
+    ABOT_TRY(abot_check_length("weights", count, recovery->belief.hypotheses, error));
+    memcpy(weights, recovery->belief.weights, count * sizeof *weights);
     return ABOT_OK;
 }

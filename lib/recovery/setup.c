@@ -9,10 +9,41 @@ static const abot_recovery_options defaults = {.struct_size = sizeof defaults,
                                                .kappa = 0.05,
                                                .noise = 0.001,
                                                .signal_variance = 1,
-                                               .stop_ratio = 0.9};
+                                               .stop_ratio = 0.9,
+                                               .max_risk = 1,
+                                               .base_risk = 0.1};
 
 void abot_recovery_options_init(abot_recovery_options *options, size_t size) {
     abot_sized_fill(options, size, &defaults, sizeof defaults);
+}
+
+void abot_recovery_options_init_rehearsed(abot_recovery_options *options, size_t size,
+                                          const abot_rehearsal *rehearsal) {
+    abot_recovery_options rehearsed = defaults;
+    rehearsed.rehearsal = rehearsal;
+    rehearsed.kappa = 0.75;
+    rehearsed.noise = 0.04;
+    rehearsed.signal_variance = 0.08;
+    abot_sized_fill(options, size, &rehearsed, sizeof rehearsed);
+}
+
+static abot_status check_extras(const abot_recovery_options *o, const abot_map *map,
+                                abot_error *error) {
+    if (!(o->base_risk > 0 && o->base_risk <= 0.5))
+        return abot_fail_argument(error, "base_risk", "must be above 0, and at most 0.5",
+                                  o->base_risk);
+    ABOT_TRY(abot_check_share("max_risk", o->max_risk, error));
+    if (o->max_risk < o->base_risk)
+        return abot_fail_expected(error, ABOT_ERROR_ARGUMENT, "max_risk",
+                                  "must be at least base_risk, or no first trial could be made",
+                                  o->max_risk, o->base_risk);
+    if (!o->rehearsal)
+        return ABOT_OK;
+    if (o->prior_count)
+        return abot_fail(error, ABOT_ERROR_ARGUMENT, "prior", "cannot be given with a rehearsal");
+    if (abot_map_fingerprint(o->rehearsal->map) != abot_map_fingerprint(map))
+        return abot_fail(error, ABOT_ERROR_MISMATCH, "the rehearsal", "is of another map");
+    return ABOT_OK;
 }
 
 static abot_status check_options(const abot_recovery_options *o, uint32_t rows, abot_error *error) {
@@ -21,7 +52,6 @@ static abot_status check_options(const abot_recovery_options *o, uint32_t rows, 
     ABOT_TRY(abot_check_choice("fall_mode", o->fall_mode, ABOT_FALL_AUTO, ABOT_FALL_FIXED, error));
     ABOT_TRY(abot_check_count("allow_repeats", o->allow_repeats, 0, 1, error));
     ABOT_TRY(abot_check_count("has_target", o->has_target, 0, 1, error));
-    ABOT_TRY(abot_check_padding("options", o->padding, error));
     ABOT_TRY(abot_check_isa(o->isa, error));
     ABOT_TRY(abot_check_positive("length_scale", o->length_scale, error));
     ABOT_TRY(abot_check_not_negative("kappa", o->kappa, error));
@@ -43,6 +73,26 @@ static abot_status check_options(const abot_recovery_options *o, uint32_t rows, 
     return ABOT_OK;
 }
 
+static void lay_out_belief(abot_recovery *r, abot_block *block) {
+    abot_belief *b = &r->belief;
+    b->table = r->options.rehearsal ? &r->options.rehearsal->table : NULL;
+    b->hypotheses = b->table ? b->table->hypothesis_count : 1;
+    b->left_out = ABOT_NO_HYPOTHESIS;
+
+    uint64_t trials = r->options.max_trials, rows = b->table ? r->posterior.padded_rows : 0;
+    b->score_surprises = abot_block_take(block, trials * b->hypotheses, sizeof(double));
+    b->fall_surprises = abot_block_take(block, trials * b->hypotheses, sizeof(double));
+    b->misfits = abot_block_take(block, b->hypotheses, sizeof(double));
+    b->fall_evidence = abot_block_take(block, b->hypotheses, sizeof(double));
+    b->weights = abot_block_take(block, b->hypotheses, sizeof(double));
+    b->fall_lessons = abot_block_take(block, trials, sizeof(double));
+    abot_block_align(block);
+    b->sums.offsets = abot_block_take(block, rows, sizeof(float));
+    b->sums.squares = abot_block_take(block, rows, sizeof(float));
+    b->sums.falls = abot_block_take(block, rows, sizeof(float));
+    b->variances = abot_block_take(block, rows, sizeof(double));
+}
+
 /* Gives the place for the caller's prior. */
 static double *lay_out(abot_recovery *r, abot_block *block) {
     abot_posterior *p = &r->posterior;
@@ -59,7 +109,7 @@ static double *lay_out(abot_recovery *r, abot_block *block) {
     p->inverse_lengths = abot_block_take(block, p->dimensions, sizeof(double));
     p->marks = abot_block_take(block, p->rows, 1);
     double *prior = abot_block_take(block, r->options.prior_count, sizeof(double));
-    abot_block_align(block);
+    lay_out_belief(r, block);
     p->means = abot_block_take(block, p->padded_rows, sizeof(double));
     p->variances = abot_block_take(block, p->padded_rows, sizeof(double));
     p->basis = abot_block_take(block, trials * p->padded_rows, sizeof(double));
@@ -81,6 +131,7 @@ abot_status abot_recovery_plan(abot_recovery *plan, const abot_map *map,
         ABOT_TRY(abot_sized_read("options", options, OLDEST_RECOVERY_OPTIONS, &plan->options,
                                  sizeof plan->options, error));
     ABOT_TRY(check_options(&plan->options, plan->rows.count, error));
+    ABOT_TRY(check_extras(&plan->options, map, error));
 
     abot_block block = {0};
     lay_out(plan, &block);
@@ -95,6 +146,7 @@ abot_recovery *abot_recovery_place(const abot_recovery *plan, void *memory, doub
     r->options.prior = r->options.prior_count ? *prior : NULL;
     r->prior = r->options.prior_count ? *prior : r->rows.scores;
     r->kernel = ABOT_PICK_KERNEL(abot_posterior_kernel, r->options.isa);
+    r->belief.kernel = ABOT_PICK_KERNEL(abot_blend_kernel, r->options.isa);
 
     abot_posterior *p = &r->posterior;
     memset(p->marks, 0, p->rows);

@@ -19,6 +19,8 @@ static void write_options(abot_writer *writer, const abot_recovery_options *opti
     abot_write_double(writer, options->stop_ratio);
     abot_write_double(writer, options->target);
     abot_write_double(writer, options->fall_score);
+    abot_write_double(writer, options->max_risk);
+    abot_write_double(writer, options->base_risk);
 }
 
 static void read_options(abot_reader *reader, abot_recovery_options *options) {
@@ -37,6 +39,10 @@ static void read_options(abot_reader *reader, abot_recovery_options *options) {
     options->stop_ratio = abot_read_double(reader);
     options->target = abot_read_double(reader);
     options->fall_score = abot_read_double(reader);
+    if (reader->version >= 2) {
+        options->max_risk = abot_read_double(reader);
+        options->base_risk = abot_read_double(reader);
+    }
     /* A snapshot must open on any processor. */
     if (!abot_isa_supported((abot_isa)options->isa))
         options->isa = ABOT_ISA_AUTO;
@@ -53,7 +59,7 @@ static void write_record(abot_writer *writer, const abot_record *record) {
 }
 
 static abot_record read_record(abot_reader *reader, const abot_recovery *r) {
-    abot_record record;
+    abot_record record = {0};
     record.id = abot_read_u64(reader);
     record.row = abot_read_u32(reader);
     record.outcome = (int32_t)abot_read_u32(reader);
@@ -79,9 +85,14 @@ static void write_forbidden(abot_writer *writer, const abot_posterior *posterior
             abot_write_u32(writer, row);
 }
 
+static uint64_t fingerprint_of(const abot_rehearsal *rehearsal) {
+    return rehearsal ? rehearsal->fingerprint : 0;
+}
+
 static void write_recovery(abot_writer *writer, const void *handle) {
     const abot_recovery *r = handle;
     abot_write_u64(writer, abot_map_fingerprint(r->map));
+    abot_write_u64(writer, fingerprint_of(r->options.rehearsal));
     write_options(writer, &r->options);
     abot_write_doubles(writer, r->options.prior, r->options.prior_count);
     write_forbidden(writer, &r->posterior);
@@ -95,7 +106,7 @@ static void write_recovery(abot_writer *writer, const void *handle) {
 }
 
 const abot_snapshot_kind abot_recovery_snapshot = {.tag = {'R', 'E', 'C', 'O'},
-                                                   .version = 1,
+                                                   .version = 2,
                                                    .wrong_kind = "is not of a recovery",
                                                    .write = write_recovery};
 
@@ -133,16 +144,30 @@ static void check_state(abot_reader *reader, abot_saved_recovery *saved) {
         read_record(reader, r);
 }
 
-abot_status abot_recovery_open(const abot_map *map, const void *snapshot, size_t size,
-                               abot_saved_recovery *saved, abot_error *error) {
+static abot_status check_rehearsal(abot_reader *reader, const abot_rehearsal *rehearsal,
+                                   abot_error *error) {
+    uint64_t saved = reader->version >= 2 ? abot_read_u64(reader) : 0;
+    if (saved == fingerprint_of(rehearsal))
+        return ABOT_OK;
+    return abot_fail(error, ABOT_ERROR_MISMATCH, "the recovery",
+                     !rehearsal ? "was saved with a rehearsal, and needs it"
+                     : saved    ? "was saved with another rehearsal"
+                                : "was saved without a rehearsal");
+}
+
+abot_status abot_recovery_open(const abot_map *map, const abot_rehearsal *rehearsal,
+                               const void *snapshot, size_t size, abot_saved_recovery *saved,
+                               abot_error *error) {
     ABOT_REQUIRE(map, error);
     abot_reader reader;
     ABOT_TRY(abot_snapshot_open(&abot_recovery_snapshot, snapshot, size, &reader, error));
     if (abot_read_u64(&reader) != abot_map_fingerprint(map))
         return abot_fail(error, ABOT_ERROR_MISMATCH, "the recovery",
                          "was saved with another map, or its map has changed");
+    ABOT_TRY(check_rehearsal(&reader, rehearsal, error));
     abot_recovery_options options;
     read_options(&reader, &options);
+    options.rehearsal = rehearsal;
     abot_status planned = abot_recovery_plan(&saved->plan, map, &options, &saved->size, error);
     ABOT_TRY(abot_blame_snapshot(planned, error));
     check_state(&reader, saved);
@@ -162,14 +187,30 @@ abot_recovery *abot_recovery_resume(abot_saved_recovery *saved, void *memory) {
     return r;
 }
 
-abot_status abot_recovery_restore(void *memory, size_t memory_size, const abot_map *map,
-                                  const void *snapshot, size_t size, abot_recovery **recovery,
-                                  abot_error *error) {
+static abot_status restore(void *memory, size_t memory_size, const abot_map *map,
+                           const abot_rehearsal *rehearsal, const void *snapshot, size_t size,
+                           abot_recovery **recovery, abot_error *error) {
     ABOT_REQUIRE(recovery, error);
     *recovery = NULL;
     abot_saved_recovery saved;
-    ABOT_TRY(abot_recovery_open(map, snapshot, size, &saved, error));
+    ABOT_TRY(abot_recovery_open(map, rehearsal, snapshot, size, &saved, error));
     ABOT_TRY(abot_check_memory(memory, memory_size, saved.size, error));
     *recovery = abot_recovery_resume(&saved, memory);
     return ABOT_OK;
+}
+
+abot_status abot_recovery_restore(void *memory, size_t memory_size, const abot_map *map,
+                                  const void *snapshot, size_t size, abot_recovery **recovery,
+                                  abot_error *error) {
+    return restore(memory, memory_size, map, NULL, snapshot, size, recovery, error);
+}
+
+abot_status abot_recovery_restore_rehearsed(void *memory, size_t memory_size,
+                                            const abot_rehearsal *rehearsal, const void *snapshot,
+                                            size_t size, abot_recovery **recovery,
+                                            abot_error *error) {
+    ABOT_REQUIRE(recovery, error);
+    *recovery = NULL;
+    ABOT_REQUIRE(rehearsal, error);
+    return restore(memory, memory_size, rehearsal->map, rehearsal, snapshot, size, recovery, error);
 }

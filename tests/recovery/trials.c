@@ -219,7 +219,10 @@ TEST(a_bad_option_is_named) {
     abot_recovery *recovery;
     assert_option_refused(max_trials, 0, ABOT_ERROR_ARGUMENT);
     assert_option_refused(max_trials, 10001, ABOT_ERROR_LIMIT);
-    assert_option_refused(padding, map, ABOT_ERROR_UNSUPPORTED);
+    assert_option_refused(max_risk, 1.5, ABOT_ERROR_ARGUMENT);
+    assert_option_refused(max_risk, 0.05, ABOT_ERROR_ARGUMENT);
+    assert_option_refused(base_risk, 0, ABOT_ERROR_ARGUMENT);
+    assert_option_refused(base_risk, NAN, ABOT_ERROR_ARGUMENT);
     assert_option_refused(scale, 2, ABOT_ERROR_ARGUMENT);
     assert_option_refused(length_scale, NAN, ABOT_ERROR_ARGUMENT);
     assert_option_refused(kappa, -1, ABOT_ERROR_ARGUMENT);

@@ -28,7 +28,8 @@ from adaptbot.errors import (
     UnsupportedError,
 )
 from adaptbot.map import Map
-from adaptbot.recovery import Recovery, RecoveryStats, Trial
+from adaptbot.recovery import Forecast, Recovery, RecoveryStats, Trial
+from adaptbot.rehearsal import Rehearsal
 from adaptbot.space import Space
 
 __version__: str = _abot_version().decode()
@@ -41,6 +42,7 @@ __all__ = [
     "Error",
     "EvaluationError",
     "Fault",
+    "Forecast",
     "FormatError",
     "LimitError",
     "Map",
@@ -48,6 +50,7 @@ __all__ = [
     "Random",
     "Recovery",
     "RecoveryStats",
+    "Rehearsal",
     "Space",
     "StateError",
     "Trial",

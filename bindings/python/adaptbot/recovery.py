@@ -7,18 +7,19 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from adaptbot._arrays import Array, converted, view
 from adaptbot._c import recovery as c
 from adaptbot._c.base import abot_isa, abot_status
-from adaptbot._ffi import filled
+from adaptbot._ffi import Function, filled
 from adaptbot._handle import Handle, Path, Saved, as_bytes
 from adaptbot.base import Isa
-from adaptbot.errors import ArgumentError, StateError
+from adaptbot.errors import ArgumentError, MismatchError, StateError
 from adaptbot.map import Map
+from adaptbot.rehearsal import Rehearsal, checked_map
 
-Stop = Literal["target_reached", "good_enough", "budget_spent", "nothing_left"]
+Stop = Literal["target_reached", "good_enough", "budget_spent", "nothing_left", "too_risky"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -35,6 +36,8 @@ class Trial:
     """The score expected before the trial."""
     sd: float
     """That prediction's standard deviation, without measurement noise."""
+    risk: float = 0.0
+    """The chance of a fall, as predicted before the trial."""
     score: float | None = None
     """What was measured, or a fall's penalty; `None` until it is told."""
     fell: bool = False
@@ -55,6 +58,20 @@ class RecoveryStats:
     """The trial that waits for its result."""
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Forecast:
+    """How a search would go, with one entry for each hypothesis that the robot might be."""
+
+    trials: NDArray[np.uint32]
+    """The trials until it stops, falls included."""
+    falls: NDArray[np.uint32]
+    stop: list[Stop]
+    score: Array
+    """The best score found; NaN if every trial fell."""
+    best_possible: Array
+    """The best score of any row that is not forbidden; NaN if all of them fall."""
+
+
 class Recovery(Saved):
     """One search of one map, by the method of "Robots that can adapt like animals".
 
@@ -67,9 +84,12 @@ class Recovery(Saved):
         map: What the intact robot can do.
         max_trials: The budget of trials, falls included.
         length_scale: How far, between descriptors, one trial's lesson carries.
-        kappa: Standard deviations added to each prediction. Raise it to explore more.
-        noise: The variance of a measurement. Raise it if repeated trials disagree.
-        signal_variance: The variance of the map's error before any trial.
+        kappa: Standard deviations added to each prediction. Raise it to explore more. By default
+            0.05, or 0.75 with a rehearsal.
+        noise: The variance of a measurement. Raise it if repeated trials disagree. By default
+            0.001, or 0.04 with a rehearsal.
+        signal_variance: The variance of the prior's error before any trial. By default 1, or 0.08
+            with a rehearsal.
         scale: "relative" measures `length_scale` and the variances in the map's own spread, so
             that its units do not matter; "absolute" takes them as they are, as the paper does.
         stop_ratio: Stop when the best measured score reaches this share of the best prediction.
@@ -78,6 +98,9 @@ class Recovery(Saved):
         fall_score: The score to learn from a fall, in place of an automatic penalty.
         allow_repeats: Lets a measured row be suggested again, to average out noise.
         prior: The expected score of each row, in place of the map's scores.
+        rehearsal: The map's scores under many damages, in place of any other prior.
+        max_risk: Rows with a higher predicted chance of a fall are not suggested.
+        base_risk: The chance of a fall that nothing has foretold.
         isa: The vector instructions to use.
     """
 
@@ -85,6 +108,7 @@ class Recovery(Saved):
     _save, _save_file = c.abot_recovery_save, c.abot_recovery_save_file
     _load, _load_file = c.abot_recovery_load, c.abot_recovery_load_file
     _map: Map
+    _rehearsal: Rehearsal | None
 
     def __init__(
         self,
@@ -92,26 +116,31 @@ class Recovery(Saved):
         *,
         max_trials: int = 20,
         length_scale: float = 0.4,
-        kappa: float = 0.05,
-        noise: float = 0.001,
-        signal_variance: float = 1,
+        kappa: float | None = None,
+        noise: float | None = None,
+        signal_variance: float | None = None,
         scale: Literal["relative", "absolute"] = "relative",
         stop_ratio: float = 0.9,
         target: float | None = None,
         fall_score: float | None = None,
         allow_repeats: bool = False,
         prior: ArrayLike | None = None,
+        rehearsal: Rehearsal | None = None,
+        max_risk: float = 1,
+        base_risk: float = 0.1,
         isa: Isa = "auto",
     ) -> None:
-        self._borrow(map)
-        options = filled(
-            c.abot_recovery_options,
-            c.abot_recovery_options_init,
+        self._borrow(map, rehearsal)
+        options = filled(c.abot_recovery_options, c.abot_recovery_options_init)
+        if rehearsal is not None:
+            c.abot_recovery_options_init_rehearsed(options, options.struct_size, rehearsal._handle)
+        tuning = {"kappa": kappa, "noise": noise, "signal_variance": signal_variance}
+        options.update(
+            **{name: value for name, value in tuning.items() if value is not None},
             max_trials=max_trials,
             length_scale=length_scale,
-            kappa=kappa,
-            noise=noise,
-            signal_variance=signal_variance,
+            max_risk=max_risk,
+            base_risk=base_risk,
             scale=c.abot_scale.named("scale", scale),
             stop_ratio=stop_ratio,
             allow_repeats=bool(allow_repeats),
@@ -125,28 +154,36 @@ class Recovery(Saved):
             options.update(prior_count=len(map), prior=converted("prior", prior, (len(map),)))
         self._handle.made_by(c.abot_recovery_create, map._handle, options)
 
-    def _borrow(self, map: Map) -> Recovery:
-        if not isinstance(map, Map):
-            raise TypeError(f"map must be a Map (got {type(map).__name__})")
-        self._map, self._handle = map, Handle(self._destroy, map._handle)
+    def _borrow(self, map: Map, rehearsal: Rehearsal | None) -> Recovery:
+        if not isinstance(rehearsal, Rehearsal | None):
+            raise TypeError(f"rehearsal must be a Rehearsal (got {type(rehearsal).__name__})")
+        self._map, self._rehearsal = checked_map(map), rehearsal
+        self._handle = Handle(self._destroy, map._handle, rehearsal)
+        return self
+
+    def _resume(self, plain: Function, rehearsed: Function, *source: Any) -> Recovery:
+        if self._rehearsal is None:
+            self._handle.made_by(plain.interruptible, self._map._handle, *source)
+        elif self._rehearsal.map.fingerprint == self._map.fingerprint:
+            self._handle.made_by(rehearsed.interruptible, self._rehearsal._handle, *source)
+        else:
+            raise MismatchError("the rehearsal is of another map")
         return self
 
     @classmethod
-    def from_bytes(cls, map: Map, snapshot: bytes) -> Recovery:
-        """Resumes from what `to_bytes` gave. Another map raises `MismatchError`."""
-        self, data = cls.__new__(cls)._borrow(map), as_bytes(snapshot)
-        self._handle.made_by(cls._load.interruptible, map._handle, data, len(data))
-        return self
+    def from_bytes(cls, map: Map, snapshot: bytes, rehearsal: Rehearsal | None = None) -> Recovery:
+        """Resumes from what `to_bytes` gave. Another map or rehearsal raises `MismatchError`."""
+        self, data = cls.__new__(cls)._borrow(map, rehearsal), as_bytes(snapshot)
+        return self._resume(cls._load, c.abot_recovery_load_rehearsed, data, len(data))
 
     @classmethod
-    def load(cls, map: Map, path: Path) -> Recovery:
-        """Resumes from a file that `save` or C wrote. Another map raises `MismatchError`."""
-        self = cls.__new__(cls)._borrow(map)
-        self._handle.made_by(cls._load_file.interruptible, map._handle, os.fsencode(path))
-        return self
+    def load(cls, map: Map, path: Path, rehearsal: Rehearsal | None = None) -> Recovery:
+        """Resumes from a file that `save` or C wrote, as `from_bytes` does."""
+        self = cls.__new__(cls)._borrow(map, rehearsal)
+        return self._resume(cls._load_file, c.abot_recovery_load_file_rehearsed, os.fsencode(path))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self).from_bytes, (self._map, self.to_bytes())
+        return type(self).from_bytes, (self._map, self.to_bytes(), self._rehearsal)
 
     def ask(self) -> Trial | None:
         """The next trial, or `None` once the search has ended. Asking again gives the same one."""
@@ -197,6 +234,41 @@ class Recovery(Saved):
         c.abot_recovery_predict(self._handle, means, variances, len(means))
         return means, variances
 
+    def predict_risks(self) -> Array:
+        """The predicted chance of a fall of every row."""
+        risks = np.empty(len(self._map))
+        c.abot_recovery_predict_risks(self._handle, risks, len(risks))
+        return risks
+
+    def forecast(self) -> Forecast:
+        """Plays the search against each hypothesis of its rehearsal, without its knowing that one.
+
+        Call it before the first ask. It adds no noise to the scores, and changes nothing.
+        """
+        plays = [c.abot_forecast() for _ in range(self._hypotheses)]
+        for hypothesis, play in enumerate(plays):
+            c.abot_recovery_forecast(self._handle, hypothesis, play)
+        return Forecast(
+            trials=np.array([play.trials for play in plays], np.uint32),
+            falls=np.array([play.falls for play in plays], np.uint32),
+            stop=[c.abot_stop(play.stop).word for play in plays],
+            score=np.array([play.score for play in plays]),
+            best_possible=np.array([play.best_possible for play in plays]),
+        )
+
+    @property
+    def weights(self) -> Array:
+        """The probability of each of the rehearsal's hypotheses, given the trials so far."""
+        weights = np.empty(self._hypotheses)
+        c.abot_recovery_get_weights(self._handle, weights, len(weights))
+        return weights
+
+    @property
+    def _hypotheses(self) -> int:
+        if self._rehearsal is None:
+            raise StateError("the recovery has no rehearsal")
+        return len(self._rehearsal)
+
     @property
     def map(self) -> Map:
         """The map that is searched."""
@@ -239,7 +311,8 @@ class Recovery(Saved):
         """The keyword arguments that would start this search afresh."""
         options = self._handle.get(c.abot_recovery_get_options, c.abot_recovery_options)
         plain = "max_trials", "length_scale", "kappa", "noise", "signal_variance", "stop_ratio"
-        return {name: getattr(options, name) for name in plain} | {
+        return {name: getattr(options, name) for name in (*plain, "max_risk", "base_risk")} | {
+            "rehearsal": self._rehearsal,
             "scale": c.abot_scale(options.scale).word,
             "target": options.target if options.has_target else None,
             "fall_score": options.fall_score if options.fall_mode else None,
@@ -256,6 +329,7 @@ class Recovery(Saved):
             descriptors=self._map.descriptors[trial.row].copy(),
             predicted=trial.predicted,
             sd=trial.sd,
+            risk=trial.risk,
             score=result.score if result else None,
             fell=result is not None and result.outcome == c.abot_outcome.FELL,
         )

@@ -52,7 +52,9 @@ class abot_recovery_options(Struct):
         ("target", c_double),
         ("fall_score", c_double),
         ("prior", POINTER(c_double)),
-        ("padding", c_void_p),
+        ("rehearsal", c_void_p),
+        ("max_risk", c_double),
+        ("base_risk", c_double),
     )
 
 
@@ -71,6 +73,7 @@ class abot_trial(Struct):
         ("sd", c_double),
         ("parameters", POINTER(c_double)),
         ("descriptors", POINTER(c_double)),
+        ("risk", c_double),
     )
 
 
@@ -88,6 +91,7 @@ class abot_stop(Choice):
     GOOD_ENOUGH = 2
     BUDGET_SPENT = 3
     NOTHING_LEFT = 4
+    TOO_RISKY = 5
 
 
 class abot_recovery_stats(Struct):
@@ -102,12 +106,32 @@ class abot_recovery_stats(Struct):
     )
 
 
+class abot_forecast(Struct):
+    _fields_ = (
+        ("struct_size", c_uint32),
+        ("stop", c_int32),
+        ("trials", c_uint32),
+        ("falls", c_uint32),
+        ("score", c_double),
+        ("best_possible", c_double),
+    )
+
+
 abot_recovery_options_init = Function(
     "adaptbot",
     "abot_recovery_options_init",
     None,
     ("options", POINTER(abot_recovery_options)),
     ("size", c_size_t),
+)
+
+abot_recovery_options_init_rehearsed = Function(
+    "adaptbot",
+    "abot_recovery_options_init_rehearsed",
+    None,
+    ("options", POINTER(abot_recovery_options)),
+    ("size", c_size_t),
+    ("rehearsal", c_void_p),
 )
 
 abot_recovery_create = Function(
@@ -236,6 +260,36 @@ abot_recovery_predict = Function(
     ("error", POINTER(abot_error)),
 )
 
+abot_recovery_predict_risks = Function(
+    "adaptbot",
+    "abot_recovery_predict_risks",
+    Status,
+    ("recovery", c_void_p),
+    ("risks", POINTER(c_double)),
+    ("count", c_size_t),
+    ("error", POINTER(abot_error)),
+)
+
+abot_recovery_get_weights = Function(
+    "adaptbot",
+    "abot_recovery_get_weights",
+    Status,
+    ("recovery", c_void_p),
+    ("weights", POINTER(c_double)),
+    ("count", c_size_t),
+    ("error", POINTER(abot_error)),
+)
+
+abot_recovery_forecast = Function(
+    "adaptbot",
+    "abot_recovery_forecast",
+    Status,
+    ("recovery", c_void_p),
+    ("hypothesis", c_uint32),
+    ("forecast", POINTER(abot_forecast)),
+    ("error", POINTER(abot_error)),
+)
+
 abot_recovery_save = Function(
     "adaptbot",
     "abot_recovery_save",
@@ -285,6 +339,40 @@ abot_recovery_load_file = Function(
     "abot_recovery_load_file",
     Status,
     ("map", c_void_p),
+    ("path", c_char_p),
+    ("recovery", POINTER(c_void_p)),
+    ("error", POINTER(abot_error)),
+)
+
+abot_recovery_load_rehearsed = Function(
+    "adaptbot",
+    "abot_recovery_load_rehearsed",
+    Status,
+    ("rehearsal", c_void_p),
+    ("snapshot", c_void_p),
+    ("size", c_size_t),
+    ("recovery", POINTER(c_void_p)),
+    ("error", POINTER(abot_error)),
+)
+
+abot_recovery_restore_rehearsed = Function(
+    "adaptbot",
+    "abot_recovery_restore_rehearsed",
+    Status,
+    ("memory", c_void_p),
+    ("memory_size", c_size_t),
+    ("rehearsal", c_void_p),
+    ("snapshot", c_void_p),
+    ("size", c_size_t),
+    ("recovery", POINTER(c_void_p)),
+    ("error", POINTER(abot_error)),
+)
+
+abot_recovery_load_file_rehearsed = Function(
+    "adaptbot",
+    "abot_recovery_load_file_rehearsed",
+    Status,
+    ("rehearsal", c_void_p),
     ("path", c_char_p),
     ("recovery", POINTER(c_void_p)),
     ("error", POINTER(abot_error)),

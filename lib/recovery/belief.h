@@ -1,0 +1,51 @@
+/*
+ * What the trials say about each hypothesis, and about falling. doc/rehearsal.md has the equations.
+ *
+ * Under each hypothesis, the robot scores what the table says plus a smooth error. The errors share
+ * one covariance, so one posterior's basis serves them all, and the falls too. Without a rehearsal
+ * there is one hypothesis, under which nothing falls, and only its falls are followed here.
+ */
+#ifndef ABOT_RECOVERY_BELIEF_H
+#define ABOT_RECOVERY_BELIEF_H
+
+#include "recovery/rehearsal.h"
+
+#include "base/isa.h"
+
+#define ABOT_NO_HYPOTHESIS UINT32_MAX
+
+/* Weighted sums over the hypotheses, for each row. */
+typedef struct abot_moments {
+    float *offsets, *squares; /* of score - centre, where it did not fall */
+    float *falls;             /* of 1 where it did */
+} abot_moments;
+
+typedef struct abot_blend_kernel {
+    void (*blend)(const abot_rehearsal_table *table, const double *weights, float centre,
+                  abot_moments sums);
+} abot_blend_kernel;
+
+ABOT_DECLARE_KERNEL(abot_blend_kernel, abot_blend_kernel);
+
+typedef struct abot_belief {
+    const abot_rehearsal_table *table; /* NULL without a rehearsal */
+    const abot_blend_kernel *kernel;
+    uint32_t hypotheses;
+    uint32_t left_out; /* the one that a forecast plays, or ABOT_NO_HYPOTHESIS */
+    float centre;      /* a typical score; sums taken from here lose the fewest digits */
+
+    /* For each trial and hypothesis: what the hypothesis failed to foretell, along that trial's row
+     * of the basis. */
+    double *score_surprises, *fall_surprises;
+
+    /* For each hypothesis. */
+    double *misfits;       /* the sum of its squared score surprises */
+    double *fall_evidence; /* the log of the chance that it gave to the falls and their absence */
+    double *weights;
+
+    double *fall_lessons; /* for each trial: its fall surprises, averaged by weight */
+    abot_moments sums;
+    double *variances; /* of each row's predicted score */
+} abot_belief;
+
+#endif
