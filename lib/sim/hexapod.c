@@ -8,6 +8,7 @@
 
 #define OLDEST_OPTIONS ABOT_SIZE_THROUGH(abot_hexapod_options, duration)
 #define OLDEST_WALK ABOT_SIZE_THROUGH(abot_walk, duty)
+#define OLDEST_DETAILS ABOT_SIZE_THROUGH(abot_walk_details, shin_yaw)
 
 static const abot_hexapod_options defaults = {.struct_size = sizeof defaults, .duration = 5};
 
@@ -48,7 +49,8 @@ static hexapod_leg build_leg(size_t index, abot_leg_state state) {
                        .shin_up = (float)(-length * cos(bend)),
                        .drive = moves ? 1 : 0,
                        .sole = FOOT_RADIUS,
-                       .strongest_push = state == ABOT_LEG_LOST ? 0 : INFINITY};
+                       .strongest_push = state == ABOT_LEG_LOST ? 0 : INFINITY,
+                       .servo_gain = state == ABOT_LEG_UNPOWERED ? 0 : SERVO_GAIN};
     if (state == ABOT_LEG_UNPOWERED) {
         /* It droops by the length of its thigh to find the ground, and bears only its own weight.
          */
@@ -107,8 +109,10 @@ void abot_hexapod_destroy(abot_hexapod *hexapod) {
     free(hexapod);
 }
 
-abot_status abot_hexapod_walk(const abot_hexapod *hexapod, const double *gaits, size_t count,
-                              abot_walk *walks, size_t walk_stride, abot_error *error) {
+/* `details` is NULL for a plain walk. */
+static abot_status walk_all(const abot_hexapod *hexapod, const double *gaits, size_t count,
+                            abot_walk *walks, size_t walk_stride, abot_walk_details *details,
+                            size_t details_stride, abot_error *error) {
     ABOT_REQUIRE(hexapod, error);
     ABOT_REQUIRE(gaits, error);
     ABOT_REQUIRE(walks, error);
@@ -120,11 +124,32 @@ abot_status abot_hexapod_walk(const abot_hexapod *hexapod, const double *gaits, 
     size_t lanes = hexapod->kernel->lanes;
     for (size_t first = 0; first < count; first += lanes) {
         abot_walk done[HEXAPOD_MOST_LANES];
+        abot_walk_details measured[HEXAPOD_MOST_LANES];
         size_t used = count - first < lanes ? count - first : lanes;
-        hexapod->kernel->walk(hexapod, gaits + first * ABOT_HEXAPOD_PARAMETERS, used, done);
-        for (size_t i = 0; i < used; i++)
+        hexapod->kernel->walk(hexapod, gaits + first * ABOT_HEXAPOD_PARAMETERS, used, done,
+                              details ? measured : NULL);
+        for (size_t i = 0; i < used; i++) {
             abot_sized_fill((unsigned char *)walks + (first + i) * walk_stride, walk_stride,
                             &done[i], sizeof done[i]);
+            if (details)
+                abot_sized_fill((unsigned char *)details + (first + i) * details_stride,
+                                details_stride, &measured[i], sizeof measured[i]);
+        }
     }
     return ABOT_OK;
+}
+
+abot_status abot_hexapod_walk(const abot_hexapod *hexapod, const double *gaits, size_t count,
+                              abot_walk *walks, size_t walk_stride, abot_error *error) {
+    return walk_all(hexapod, gaits, count, walks, walk_stride, NULL, 0, error);
+}
+
+abot_status abot_hexapod_measure(const abot_hexapod *hexapod, const double *gaits, size_t count,
+                                 abot_walk *walks, size_t walk_stride, abot_walk_details *details,
+                                 size_t details_stride, abot_error *error) {
+    ABOT_REQUIRE(details, error);
+    if (details_stride < OLDEST_DETAILS || details_stride > ABOT_LARGEST_STRUCT)
+        return abot_fail_argument(error, "details_stride", "must be sizeof(abot_walk_details)",
+                                  (double)details_stride);
+    return walk_all(hexapod, gaits, count, walks, walk_stride, details, details_stride, error);
 }

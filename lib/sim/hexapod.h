@@ -11,6 +11,8 @@
 #define SHIN_LENGTH 0.145f
 #define FOOT_RADIUS 0.025f
 
+#define SERVO_GAIN 24.0f /* that of the reference robot */
+
 /*
  * The constants that are fitted to full physics, each with the range in which it makes sense.
  * Their values are in hexapod_fitted.h. The eases have floors because below them the feet
@@ -53,6 +55,7 @@ typedef struct hexapod_leg {
     float drive;             /* 1, or 0 if it ignores the gait */
     float sole;              /* how far below the foot's centre it meets the ground */
     float strongest_push;    /* N */
+    float servo_gain;        /* N m for each radian of error, for reckoning its work */
 } hexapod_leg;
 
 /* With the legs at rest. */
@@ -63,8 +66,9 @@ typedef struct hexapod_body {
 
 typedef struct hexapod_kernel {
     size_t lanes;
-    /* Walks from 1 to `lanes` gaits. */
-    void (*walk)(const abot_hexapod *hexapod, const double *gaits, size_t count, abot_walk *walks);
+    /* Walks from 1 to `lanes` gaits. `details` may be NULL. */
+    void (*walk)(const abot_hexapod *hexapod, const double *gaits, size_t count, abot_walk *walks,
+                 abot_walk_details *details);
 } hexapod_kernel;
 
 enum {

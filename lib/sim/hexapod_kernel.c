@@ -7,17 +7,12 @@
  */
 #include "sim/hexapod.h"
 
-#include "sim/space3.h"
-
-enum {
-    LEGS = ABOT_HEXAPOD_LEGS,
-    SAMPLES = ABOT_HEXAPOD_SAMPLES
-};
+#include "sim/hexapod_state.h"
+#include "sim/hexapod_tally.h"
 
 _Static_assert(sizeof(vfloat) <= HEXAPOD_MOST_LANES * sizeof(float),
                "the caller's buffer holds every lane");
 
-#define STEP 0.01f /* seconds: one sample of the gait */
 #define START_HEIGHT 0.147f
 #define LEAST_UPRIGHT 0.8f /* the cosine of the tilt past which knees would touch the ground */
 
@@ -35,37 +30,6 @@ typedef struct model {
     vec3 foot_share;  /* the robot's centre of mass moves by this share of a foot's movement... */
     vec3 centre_base; /* ...from here, where it would be with every foot at the body's origin */
 } model;
-
-typedef struct joint {
-    vfloat angle, speed;
-    vfloat give; /* the part of its speed that the load causes */
-} joint;
-
-typedef struct leg {
-    joint swing, lift;
-    joint shin;     /* measured from upright, not from the thigh, so that its target is always 0 */
-    vec3 force;     /* from the ground, in the world's frame */
-    vint32 touches; /* minus the steps spent on the ground */
-
-    /* Worked out afresh in each step, in the body's frame. */
-    vfloat out_x, out_y, reach, thigh_out, thigh_up, shin_out;
-    vec3 foot, foot_velocity; /* the velocity that the leg's own joints give it */
-
-    /* Likewise, against the ground. */
-    vfloat gap;
-    vec3 ground_velocity;
-} leg;
-
-typedef struct robot {
-    leg legs[LEGS];
-    quaternion attitude;
-    vec3 position;         /* of the body's origin */
-    vec3 velocity;         /* of the whole robot's centre of mass */
-    vec3 angular_momentum; /* likewise in the world's frame */
-    vec3 force;            /* the ground's in the last step, in the world's frame */
-    vec3 torque;           /* likewise, in the body's frame */
-    vint32 standing;
-} robot;
 
 static void build_model(const abot_hexapod *hexapod, model *m) {
     const hexapod_constants *c = &hexapod->constants;
@@ -271,7 +235,8 @@ __attribute__((noinline)) static void step(const model *restrict m, robot *restr
     r->attitude = turn(r->attitude, STEP, spin);
 }
 
-static void walk(const abot_hexapod *hexapod, const double *gaits, size_t count, abot_walk *walks) {
+static void walk(const abot_hexapod *hexapod, const double *gaits, size_t count, abot_walk *walks,
+                 abot_walk_details *details) {
     model m;
     build_model(hexapod, &m);
     vfloat targets[SAMPLES][HEXAPOD_SIGNALS];
@@ -280,13 +245,20 @@ static void walk(const abot_hexapod *hexapod, const double *gaits, size_t count,
     robot r = {.attitude.w = vfloat_all(1),
                .position.z = vfloat_all(START_HEIGHT),
                .standing = ~(vint32){0}};
-    for (uint32_t t = 0; t < hexapod->steps; t++)
+    tally sums = {.position = r.position};
+    for (uint32_t t = 0; t < hexapod->steps; t++) {
         step(&m, &r, targets[t % SAMPLES]);
+        if (details)
+            tally_step(hexapod, &r, targets[t % SAMPLES], &sums);
+    }
 
     axes world = axes_of(r.attitude);
     r.standing &= is_standing(r.position.z, world.z);
     for (size_t lane = 0; lane < count; lane++) {
         walks[lane] = (abot_walk){.fell = !r.standing[lane]};
+        if (details)
+            details[lane] = walks[lane].fell ? (abot_walk_details){0}
+                                             : details_of(hexapod, &r, &sums, lane);
         if (walks[lane].fell)
             continue;
         walks[lane].distance = r.position.y[lane];

@@ -52,6 +52,41 @@ typedef struct abot_walk {
     double duty[ABOT_HEXAPOD_LEGS]; /**< Each foot's share of the time on the ground. */
 } abot_walk;
 
+/**
+ * What else can describe a walk. After a fall, all of it is 0.
+ *
+ * The axes are the ground's: x to the right, y forwards and z up, as the robot stood at the start.
+ * @since 1.0
+ */
+typedef struct abot_walk_details {
+    uint32_t struct_size; /**< `sizeof(abot_walk_details)`. */
+    uint32_t padding;     /**< Zero. */
+    /**
+     * Shares of the time with the body turned by more than 0.005π: nose up, nose down, right side
+     * down, left side down, heading left and heading right.
+     */
+    double orientation[6];
+    /** Shares of the time with the body moving faster than 0.05 m/s along +x, -x, ... -z. */
+    double displacement[6];
+    /**
+     * Root-mean-square metres, along x, y and z, between the body and a point that goes straight
+     * ahead from the start at the walk's mean forward speed and mean height.
+     */
+    double deviation[3];
+    /** Joules of work by each leg's three servos, braking counted like driving. */
+    double energy[ABOT_HEXAPOD_LEGS];
+    /** Newtons with which the ground pushes each foot along z, as a mean over the whole walk. */
+    double force[ABOT_HEXAPOD_LEGS];
+    /**
+     * Radians by which each leg's last segment leans towards +y, from foot to knee. The three
+     * angles are those of its mean direction while the foot is down, or 0 if it never is.
+     */
+    double shin_pitch[ABOT_HEXAPOD_LEGS];
+    double shin_roll[ABOT_HEXAPOD_LEGS]; /**< Radians by which it leans towards +x. */
+    /** Radians by which its leg points left of where it did at the start, within ±π. */
+    double shin_yaw[ABOT_HEXAPOD_LEGS];
+} abot_walk_details;
+
 /** Sets every option to its default. `size` is `sizeof *options`. @since 0.1 */
 ABOT_API void abot_hexapod_options_init(abot_hexapod_options *options, size_t size);
 
@@ -77,6 +112,23 @@ ABOT_API void abot_hexapod_destroy(abot_hexapod *hexapod);
 ABOT_API abot_status abot_hexapod_walk(const abot_hexapod *hexapod, const double *gaits,
                                        size_t count, abot_walk *walks, size_t walk_stride,
                                        abot_error *error);
+
+/**
+ * Like abot_hexapod_walk(), with the same walks to the bit, but slower, since it measures more.
+ * @param hexapod The simulator.
+ * @param gaits `count` rows of ::ABOT_HEXAPOD_PARAMETERS numbers.
+ * @param count The number of gaits.
+ * @param[out] walks One for each gait. They need no setting up.
+ * @param walk_stride `sizeof(abot_walk)`.
+ * @param[out] details One for each gait. They need no setting up.
+ * @param details_stride `sizeof(abot_walk_details)`.
+ * @param[out] error The cause of a failure, or NULL.
+ * @since 1.0
+ */
+ABOT_API abot_status abot_hexapod_measure(const abot_hexapod *hexapod, const double *gaits,
+                                          size_t count, abot_walk *walks, size_t walk_stride,
+                                          abot_walk_details *details, size_t details_stride,
+                                          abot_error *error);
 
 /**
  * Gives the joint angles that a gait asks for, to drive another simulator or a real robot.

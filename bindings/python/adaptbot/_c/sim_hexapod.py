@@ -56,6 +56,21 @@ class abot_walk(Struct):
     )
 
 
+class abot_walk_details(Struct):
+    _fields_ = (
+        ("struct_size", c_uint32),
+        ("padding", c_uint32),
+        ("orientation", c_double * 6),
+        ("displacement", c_double * 6),
+        ("deviation", c_double * 3),
+        ("energy", c_double * 6),
+        ("force", c_double * 6),
+        ("shin_pitch", c_double * 6),
+        ("shin_roll", c_double * 6),
+        ("shin_yaw", c_double * 6),
+    )
+
+
 abot_hexapod_options_init = Function(
     "adaptbot-sim",
     "abot_hexapod_options_init",
@@ -89,6 +104,20 @@ abot_hexapod_walk = Function(
     ("count", c_size_t),
     ("walks", POINTER(abot_walk)),
     ("walk_stride", c_size_t),
+    ("error", POINTER(abot_error)),
+)
+
+abot_hexapod_measure = Function(
+    "adaptbot-sim",
+    "abot_hexapod_measure",
+    Status,
+    ("hexapod", c_void_p),
+    ("gaits", POINTER(c_double)),
+    ("count", c_size_t),
+    ("walks", POINTER(abot_walk)),
+    ("walk_stride", c_size_t),
+    ("details", POINTER(abot_walk_details)),
+    ("details_stride", c_size_t),
     ("error", POINTER(abot_error)),
 )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import partial
 from typing import Any, Literal
 
@@ -37,6 +37,32 @@ class Walks:
     """Radians turned to the left."""
     duty: Array
     """Each of the six feet's share of the time on the ground: the paper's descriptors."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MeasuredWalks(Walks):
+    """Walks, and what else can describe them, with a row for each gait.
+
+    The axes are the ground's: x to the right, y forwards and z up, as the robot stood at the start.
+    """
+
+    orientation: Array
+    """Shares of the time with the body turned by more than 0.005π: nose up, nose down, right side
+    down, left side down, heading left and heading right."""
+    displacement: Array
+    """Shares of the time with the body moving faster than 0.05 m/s along +x, -x, ... -z."""
+    deviation: Array
+    """Root-mean-square metres, along x, y and z, from a steady walk straight ahead."""
+    energy: Array
+    """Joules of work by each leg's three servos, braking counted like driving."""
+    force: Array
+    """Newtons with which the ground pushes each foot along z, as a mean over the whole walk."""
+    shin_pitch: Array
+    """Radians by which each leg's last segment leans towards +y while its foot is down."""
+    shin_roll: Array
+    """Radians by which it then leans towards +x."""
+    shin_yaw: Array
+    """Radians by which its leg then points left of where it did at the start."""
 
 
 class Hexapod(Owner):
@@ -77,17 +103,28 @@ class Hexapod(Owner):
 
     def walk(self, gaits: ArrayLike) -> Walks:
         """Walks gaits, with shape (gaits, 36). Multiples of 16 waste nothing."""
+        return Walks(**self._run(c.abot_hexapod_walk, gaits, c.abot_walk))
+
+    def measure(self, gaits: ArrayLike) -> MeasuredWalks:
+        """Like `walk`, with the same walks to the bit, but slower, since it measures more."""
+        structs = c.abot_walk, c.abot_walk_details
+        return MeasuredWalks(**self._run(c.abot_hexapod_measure, gaits, *structs))
+
+    def _run(self, function: Any, gaits: ArrayLike, *structs: Any) -> dict[str, Any]:
+        """Calls a function that fills an array of each struct, and gives their fields by name."""
         gaits = converted("gaits", gaits, (None, self.PARAMETERS))
-        walks = np.empty(len(gaits), np.dtype(c.abot_walk))
+        tables = [np.empty(len(gaits), np.dtype(struct)) for struct in structs]
         step = 16 * (1 + int(_SIMULATED_SECONDS_A_CALL / 16 / self._options["duration"]))
         for start in range(0, len(gaits), step):
-            some, results = gaits[start : start + step], walks[start : start + step]
+            some = gaits[start : start + step]
+            outputs = [x for table in tables for x in (table[start : start + step], table.itemsize)]
             try:
-                c.abot_hexapod_walk.unlocked(self._handle, some, len(some), results, walks.itemsize)
+                function.unlocked(self._handle, some, len(some), *outputs)
             except ArgumentError as error:
                 raise ArgumentError(f"from gait {start}: {error}" if start else error) from None
-        measures = {name: walks[name] for name in ("distance", "sideways", "heading", "duty")}
-        return Walks(fell=walks["fell"] != 0, **measures)
+        wanted = [field.name for field in fields(MeasuredWalks)]
+        found = {n: table[n] for table in tables for n in wanted if n in (table.dtype.names or ())}
+        return found | {"fell": found["fell"] != 0}
 
     @staticmethod
     def cycle(gait: ArrayLike) -> NDArray[np.float32]:
