@@ -3,9 +3,8 @@
 #include "common/flags.h"
 #include "common/program.h"
 
-/* In the order of abot_leg_state. */
-static const char *const leg_states[] = {"intact", "lost",     "shortened", "unpowered",
-                                         "stuck",  "repaired", NULL};
+const char *const leg_states[] = {"intact", "lost",     "shortened", "unpowered",
+                                  "stuck",  "repaired", NULL};
 static const char *const leg_numbers[] = {"0", "1", "2", "3", "4", "5", NULL};
 
 void parse_damage(const char *list, int32_t legs[ABOT_HEXAPOD_LEGS]) {

@@ -6,6 +6,9 @@
 
 #define DAMAGE_HELP "KIND:LEG,... of lost, shortened, unpowered, stuck or repaired, and 0 to 5"
 
+/* In the order of abot_leg_state, and then NULL. */
+extern const char *const leg_states[];
+
 void parse_damage(const char *list, int32_t legs[ABOT_HEXAPOD_LEGS]);
 
 #endif

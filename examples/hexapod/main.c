@@ -3,19 +3,22 @@
 
 #include "common/damage.h"
 #include "common/gait_map.h"
+#include "common/gait_rehearsal.h"
 #include "common/program.h"
 #include "common/results.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
-static const char *const damage_sets[] = {"lost", "two-lost", NULL};
+/* In the order of damage_set. */
+static const char *const damage_sets[] = {"lost", "two-lost", "all", NULL};
 
 typedef struct request {
-    uint64_t evaluations; /* 0: not given */
+    uint64_t evaluations, damaged_evaluations, hypotheses; /* 0: not given */
     const char *map, *layout, *save_map, *damage, *damages;
     double slope;
-    bool paper_search, study, map_only;
+    bool paper_search, rehearse, study, map_only;
 } request;
 
 static common_flags read_request(int argc, char **argv, request *r) {
@@ -26,14 +29,23 @@ static common_flags read_request(int argc, char **argv, request *r) {
          .is_set = &r->paper_search},
         {"map", "FILE", "read the map instead of building it", .text = &r->map},
         {"layout", "NAME", "of --map: " GAIT_MAP_LAYOUTS, .text = &r->layout},
+        {"damaged-evaluations", "N",
+         "add gaits from searches of this size with legs lost (try 4e5)",
+         .count = &r->damaged_evaluations, .least = 1, .most = 1e12},
         {"save-map", "FILE", "save the map as a snapshot", .text = &r->save_map},
         {"map-only", NULL, "stop once there is a map", .is_set = &r->map_only},
         {"damage", "LIST", DAMAGE_HELP " (default lost:1)", .text = &r->damage},
         {"slope", "DEGREES", "of the ground after the damage; uphill is positive (default 0)",
          .number = &r->slope, .least = -45, .most = 45},
-        {"study", NULL, "compare recovery with three baselines over many damages",
+        {"rehearse", NULL,
+         "rehearse the map under many damages, and recover with that as the prior",
+         .is_set = &r->rehearse},
+        {"hypotheses", "N", "of the rehearsal, which goes round 64 damages (default 128)",
+         .count = &r->hypotheses, .least = 2, .most = ABOT_REHEARSAL_MAX_HYPOTHESES},
+        {"study", NULL, "compare recovery, rehearsed and not, with baselines over many damages",
          .is_set = &r->study},
-        {"damages", "SET", "of --study: lost (each leg, the default) or two-lost (each pair)",
+        {"damages", "SET",
+         "of --study: lost (each leg, the default), two-lost (each pair) or all (five kinds)",
          .text = &r->damages},
     };
     common_flags common = parse_flags(argc, argv,
@@ -48,8 +60,10 @@ static common_flags read_request(int argc, char **argv, request *r) {
         fail("--damages goes with --study; for one recovery, use --damage");
     if (r->damage && r->study)
         fail("--damage is for one recovery; with --study, use --damages");
-    if (r->map_only && r->study)
-        fail("--map-only would stop before --study: choose one");
+    if (r->map_only && (r->study || r->rehearse))
+        fail("--map-only would stop before --%s: choose one", r->study ? "study" : "rehearse");
+    if (r->hypotheses && !r->study && !r->rehearse)
+        fail("--hypotheses goes with --rehearse or --study");
     return common;
 }
 
@@ -77,6 +91,42 @@ static abot_map *build_map(const experiment *e, const request *r) {
     return map;
 }
 
+static void extend_map(experiment *e, uint64_t evaluations) {
+    printf("Searching for gaits without each leg, and without each pair.\n");
+    fflush(stdout);
+    abot_map *larger = add_gaits_for_lost_legs(e->map, evaluations, e->flags.seed, e->pool);
+    abot_map_destroy(e->map);
+    e->map = larger;
+}
+
+/* What can be said before deployment: how recovery would go if each hypothesis came true. */
+static void show_forecast(const experiment *e, uint32_t hypotheses) {
+    abot_recovery_options options = recovery_options(e->rehearsal);
+    abot_recovery *recovery;
+    abot_error error;
+    check(abot_recovery_create(e->map, &options, &recovery, &error), &error);
+    double *trials = allocate(hypotheses, sizeof *trials);
+    for (uint32_t h = 0; h < hypotheses; h++) {
+        abot_forecast forecast = {.struct_size = sizeof forecast};
+        check(abot_recovery_forecast(recovery, h, &forecast, &error), &error);
+        trials[h] = forecast.trials;
+    }
+    double median = quantile(trials, hypotheses, 0.5);
+    printf(
+        "Forecast: recovery will take %g trials in the median, and %.0f or fewer 9 times in 10.\n",
+        median, ceil(quantile(trials, hypotheses, 0.9)));
+    write_summary(e->summary, "forecast", "median_trials_to_stop", median);
+    free(trials);
+    abot_recovery_destroy(recovery);
+}
+
+static void rehearse(experiment *e, uint32_t hypotheses) {
+    printf("Rehearsing them on %u damaged robots in the fast simulator.\n", hypotheses);
+    fflush(stdout);
+    e->rehearsal = rehearse_gaits(e->map, hypotheses, e->flags.seed, e->pool);
+    show_forecast(e, hypotheses);
+}
+
 static void describe_map(const experiment *e) {
     if (e->rows.count == 0)
         fail("the map has no gaits");
@@ -101,7 +151,7 @@ int main(int argc, char **argv) {
     const char *damage = r.damage ? r.damage : "lost:1";
     if (!r.study)
         parse_damage(damage, e.robot.legs);
-    int legs_lost = r.damages ? 1 + parse_choice("--damages", r.damages, damage_sets) : 1;
+    int set = r.damages ? parse_choice("--damages", r.damages, damage_sets) : LOST_LEGS;
 
     abot_error error;
     check(abot_pool_create((uint32_t)e.flags.threads, &e.pool, &error), &error);
@@ -109,21 +159,26 @@ int main(int argc, char **argv) {
     if (r.save_map)
         check_can_write(r.save_map);
     e.map = r.map ? read_gait_map(r.map, r.layout) : build_map(&e, &r);
+    if (r.damaged_evaluations)
+        extend_map(&e, r.damaged_evaluations);
     check(abot_map_get_rows(e.map, &e.rows, &error), &error);
     if (r.save_map)
         check(abot_map_save_file(e.map, r.save_map, &error), &error);
 
     e.summary = open_summary(e.flags.out);
     describe_map(&e);
+    if (r.rehearse || r.study)
+        rehearse(&e, r.hypotheses ? (uint32_t)r.hypotheses : 2 * REHEARSED_DAMAGES);
     if (!r.map_only)
         printf("\nThe robot is %s.\n", robot_description);
     if (r.study) {
-        study(&e, legs_lost);
+        study(&e, (damage_set)set);
     } else if (!r.map_only) {
         printf("Damage, of which it is told nothing: %s.\n", damage);
         recover(&e);
     }
     close_results(e.summary);
+    abot_rehearsal_destroy(e.rehearsal);
     abot_map_destroy(e.map);
     abot_pool_destroy(e.pool);
     return 0;

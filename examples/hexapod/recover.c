@@ -1,6 +1,7 @@
 /* The library's main job: a damaged robot tries gaits from the map until one is good enough. */
 #include "hexapod/hexapod.h"
 
+#include "common/gait_rehearsal.h"
 #include "common/program.h"
 #include "common/results.h"
 
@@ -41,7 +42,9 @@ static void show_ending(const experiment *e, const abot_recovery *recovery, robo
     static const char *const reasons[] = {[ABOT_STOP_TARGET_REACHED] = "the target is reached",
                                           [ABOT_STOP_GOOD_ENOUGH] = "the best gait is good enough",
                                           [ABOT_STOP_BUDGET_SPENT] = "the budget is spent",
-                                          [ABOT_STOP_NOTHING_LEFT] = "no gait is left to try"};
+                                          [ABOT_STOP_NOTHING_LEFT] = "no gait is left to try",
+                                          [ABOT_STOP_TOO_RISKY] =
+                                              "every gait that is left is too likely to fall"};
     abot_recovery_stats stats = {.struct_size = sizeof stats};
     abot_error error;
     check(abot_recovery_get_stats(recovery, &stats, &error), &error);
@@ -51,7 +54,7 @@ static void show_ending(const experiment *e, const abot_recovery *recovery, robo
 
     abot_trial best = {.struct_size = sizeof best};
     if (abot_recovery_get_best(recovery, &best, NULL, NULL) != ABOT_OK) {
-        puts("The robot fell in every trial, so there is no gait to use.");
+        puts("No trial ended without a fall, so there is no gait to use.");
         return;
     }
     double speed = speed_of(e, robot_walk(hexapod, best.parameters).distance);
@@ -78,7 +81,8 @@ void recover(const experiment *e) {
     robot *hexapod = robot_create(&e->robot);
     abot_recovery *recovery;
     abot_error error;
-    check(abot_recovery_create(e->map, NULL, &recovery, &error), &error);
+    abot_recovery_options options = recovery_options(e->rehearsal);
+    check(abot_recovery_create(e->map, &options, &recovery, &error), &error);
     run_trials(e, recovery, hexapod);
     show_ending(e, recovery, hexapod);
     abot_recovery_destroy(recovery);

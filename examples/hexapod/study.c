@@ -1,115 +1,83 @@
 /* The paper's comparison: what each way of spending 17 trials finds on a damaged robot. */
-#include "hexapod/hexapod.h"
+#include "hexapod/study.h"
 
+#include "common/damage.h"
+#include "common/gait_map.h"
+#include "common/gait_rehearsal.h"
 #include "common/program.h"
-#include "common/results.h"
 
 #include <math.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
-enum {
-    TRIALS = 17,
-    SEEDS = 20,
-    MOST_DAMAGES = 15 /* pairs of six legs */
-};
-
-typedef enum condition {
-    TRIPOD,
-    RANDOM,
-    TOP17,
-    RECOVERY,
-    CONDITIONS
-} condition;
-
-static const char *const condition_names[] = {"tripod", "random", "top17", "recovery"};
-
-/* The true speed of the gait that would be chosen after each trial, and the falls in all. */
-typedef struct run {
-    double speeds[TRIALS];
-    unsigned falls;
-} run;
-
-typedef struct damage {
-    char name[16];
-    robot *hexapod;
-    abot_walk *walks; /* for each row of the map, once it has been tried */
-    run runs[CONDITIONS][SEEDS];
-} damage;
-
-typedef struct comparison {
-    const experiment *e;
-    uint32_t top[TRIALS], trials;
-    damage damages[MOST_DAMAGES];
-    size_t damage_count;
-    atomic_uint seeds_done;
-} comparison;
-
-/* The robot is deterministic and only its measurements are noisy, so no gait is walked twice. */
-static const abot_walk *walk_row(const comparison *c, damage *d, uint32_t row) {
-    if (!d->walks[row].struct_size)
-        d->walks[row] =
-            robot_walk(d->hexapod, c->e->rows.parameters + (size_t)row * ABOT_HEXAPOD_PARAMETERS);
-    return &d->walks[row];
-}
-
-static bool contains(const uint32_t *rows, size_t count, uint32_t row) {
-    for (size_t i = 0; i < count; i++)
-        if (rows[i] == row)
-            return true;
-    return false;
-}
-
-static void choose_top(const abot_rows *map, uint32_t *rows, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        double best = -INFINITY;
-        for (uint32_t row = 0; row < map->count; row++)
-            if (map->scores[row] > best && !contains(rows, i, row)) {
-                best = map->scores[row];
-                rows[i] = row;
-            }
-    }
-}
+/* With no rehearsal every row starts at the base risk of 0.1, so the bound must lie near that. */
+#define CAUTIOUS_MAX_RISK 0.15
 
 static void choose_at_random(const abot_rows *map, uint32_t *rows, uint32_t count,
                              abot_random *random) {
-    for (uint32_t i = 0; i < count; i++)
-        do
-            rows[i] = abot_random_below(random, map->count);
-        while (contains(rows, i, rows[i]));
+    for (uint32_t chosen = 0; chosen < count;) {
+        uint32_t row = abot_random_below(random, map->count), twin = 0;
+        while (twin < chosen && rows[twin] != row)
+            twin++;
+        if (twin == chosen)
+            rows[chosen++] = row;
+    }
 }
 
-/* Tries the given rows, or with none those that recovery asks for, keeping the best measured. */
-static run try_gaits(const comparison *c, damage *d, const uint32_t *rows, abot_random noise) {
-    abot_recovery_options options;
-    abot_recovery_options_init(&options, sizeof options);
-    options.max_trials = TRIALS;
-    options.stop_ratio = 0;
-    abot_recovery *recovery = NULL;
+typedef struct attempt {
+    run outcome;
+    double best_score;
+    abot_random noise;
+} attempt;
+
+/* Makes trial number `index`, and chooses its gait from then on if it measures the best yet. */
+static abot_result try_row(const comparison *c, damage *d, attempt *a, uint32_t index,
+                           uint32_t row) {
+    const abot_walk *walk = walk_once(d->hexapod, &c->e->rows, d->walks, row);
+    abot_result result = measure(walk, &a->noise);
+    a->outcome.falls += walk->fell;
+    a->outcome.trials_to_stop = index + 1;
+    if (!walk->fell && result.score > a->best_score) {
+        a->best_score = result.score;
+        for (uint32_t later = index; later < TRIALS; later++)
+            a->outcome.speeds[later] = speed_of(c->e, walk->distance);
+    }
+    return result;
+}
+
+static run try_rows(const comparison *c, damage *d, const uint32_t *rows, abot_random noise) {
+    attempt a = {.best_score = -INFINITY, .noise = noise};
+    for (uint32_t i = 0; i < c->trials; i++)
+        try_row(c, d, &a, i, rows[i]);
+    return a.outcome;
+}
+
+static run search(const comparison *c, damage *d, abot_recovery_options options,
+                  abot_random noise) {
+    abot_recovery *recovery;
     abot_error error;
-    if (!rows)
-        check(abot_recovery_create(c->e->map, &options, &recovery, &error), &error);
-
-    run outcome = {0};
-    double best_score = -INFINITY;
-    for (uint32_t i = 0; i < c->trials; i++) {
-        abot_trial trial = {.struct_size = sizeof trial, .row = rows ? rows[i] : 0};
-        if (recovery)
-            check(abot_recovery_ask(recovery, &trial, &error), &error);
-        const abot_walk *walk = walk_row(c, d, trial.row);
-        abot_result result = measure(walk, &noise);
-        if (recovery)
-            check(abot_recovery_tell(recovery, trial.id, &result, &error), &error);
-
-        outcome.falls += walk->fell;
-        if (!walk->fell && result.score > best_score) {
-            best_score = result.score;
-            for (uint32_t later = i; later < TRIALS; later++)
-                outcome.speeds[later] = speed_of(c->e, walk->distance);
-        }
+    check(abot_recovery_create(c->e->map, &options, &recovery, &error), &error);
+    attempt a = {.best_score = -INFINITY, .noise = noise};
+    abot_trial trial = {.struct_size = sizeof trial};
+    for (uint32_t i = 0; check(abot_recovery_ask(recovery, &trial, &error), &error) == ABOT_OK;
+         i++) {
+        abot_result result = try_row(c, d, &a, i, trial.row);
+        check(abot_recovery_tell(recovery, trial.id, &result, &error), &error);
     }
     abot_recovery_destroy(recovery);
-    return outcome;
+    return a.outcome;
+}
+
+/* The search that may stop early makes the same first trials, so it walks no new gait. */
+static run try_recovery(const comparison *c, damage *d, condition which, abot_random noise) {
+    abot_recovery_options options = recovery_options(which == REHEARSED ? c->e->rehearsal : NULL);
+    options.max_trials = TRIALS;
+    if (which == CAUTIOUS)
+        options.max_risk = CAUTIOUS_MAX_RISK;
+    run stopped = search(c, d, options, noise);
+    options.stop_ratio = 0;
+    run whole = search(c, d, options, noise);
+    whole.trials_to_stop = stopped.trials_to_stop;
+    return whole;
 }
 
 static void study_damage(void *context, size_t index, uint32_t worker) {
@@ -124,9 +92,11 @@ static void study_damage(void *context, size_t index, uint32_t worker) {
         choose_at_random(&c->e->rows, drawn, c->trials, &random);
 
         /* Each condition gets a copy of the stream, and so the same noise. */
-        d->runs[RANDOM][seed] = try_gaits(c, d, drawn, random);
-        d->runs[TOP17][seed] = try_gaits(c, d, c->top, random);
-        d->runs[RECOVERY][seed] = try_gaits(c, d, NULL, random);
+        if (is_compared(c, RANDOM))
+            d->runs[RANDOM][seed] = try_rows(c, d, drawn, random);
+        d->runs[TOP17][seed] = try_rows(c, d, c->top, random);
+        for (condition which = RECOVERY; which <= REHEARSED; which++)
+            d->runs[which][seed] = try_recovery(c, d, which, random);
         d->runs[TRIPOD][seed].falls = tripod.fell;
         for (size_t i = 0; i < TRIALS; i++)
             d->runs[TRIPOD][seed].speeds[i] = speed_of(c->e, tripod.distance);
@@ -134,57 +104,37 @@ static void study_damage(void *context, size_t index, uint32_t worker) {
     }
 }
 
-static void add_damage(comparison *c, int leg, int other_leg) {
+static void add_damage(comparison *c, abot_leg_state kind, int leg, int other_leg) {
     damage *d = &c->damages[c->damage_count++];
     abot_hexapod_options options = c->e->robot;
-    options.legs[leg] = options.legs[other_leg] = ABOT_LEG_LOST;
-    snprintf(d->name, sizeof d->name, leg == other_leg ? "lost%d" : "lost%d%d", leg, other_leg);
+    options.legs[leg] = options.legs[other_leg] = (int32_t)kind;
+    snprintf(d->name, sizeof d->name, leg == other_leg ? "%s%d" : "%s%d%d", leg_states[kind], leg,
+             other_leg);
+    d->left_out = kind == LEFT_OUT_KIND;
     d->hexapod = robot_create(&options);
     d->walks = allocate(c->e->rows.count, sizeof *d->walks);
 }
 
-static void report(const comparison *c, condition which, const char *paper, FILE *runs) {
-    const char *name = condition_names[which];
-    double speeds[MOST_DAMAGES * SEEDS], falls = 0;
-    size_t count = 0;
-    for (const damage *d = c->damages; d < c->damages + c->damage_count; d++)
-        for (size_t seed = 0; seed < SEEDS; seed++) {
-            const run *r = &d->runs[which][seed];
-            speeds[count++] = r->speeds[TRIALS - 1];
-            falls += r->falls;
-            for (size_t i = 0; i < TRIALS; i++)
-                fprintf(runs, "%s,%s,%zu,%zu,%g\n", name, d->name, seed, i + 1, r->speeds[i]);
-        }
-
-    double median = quantile(speeds, count, 0.5);
-    printf("  %-10s %6.3f   %6.3f to %5.3f %7.2f   %s\n", name, median,
-           quantile(speeds, count, 0.05), quantile(speeds, count, 0.95), falls / (double)count,
-           paper);
-    write_summary(c->e->summary, name, "median_speed", median);
-    write_summary(c->e->summary, name, "mean_falls", falls / (double)count);
-}
-
-void study(const experiment *e, int legs_lost) {
+void study(const experiment *e, damage_set set) {
+    static const char *const cases[] = {[LOST_LEGS] = "each leg lost",
+                                        [LOST_PAIRS] = "each pair of legs lost",
+                                        [ALL_DAMAGES] = "each of five kinds on each leg"};
     comparison *c = allocate(1, sizeof *c);
     c->e = e;
+    c->set = set;
     c->trials = e->rows.count < TRIALS ? e->rows.count : TRIALS;
-    choose_top(&e->rows, c->top, c->trials);
-    for (int leg = 0; leg < ABOT_HEXAPOD_LEGS; leg++)
-        for (int other = leg; other < ABOT_HEXAPOD_LEGS; other++)
-            if ((other == leg) == (legs_lost == 1))
-                add_damage(c, leg, other);
-    printf("Damage: %s in turn, with %d seeds of noise.\n",
-           legs_lost == 1 ? "each leg lost" : "each pair of legs lost", SEEDS);
+    choose_fastest(&e->rows, c->top, c->trials);
+    abot_leg_state last_kind = set == ALL_DAMAGES ? ABOT_LEG_REPAIRED : ABOT_LEG_LOST;
+    for (abot_leg_state kind = ABOT_LEG_LOST; kind <= last_kind; kind++)
+        for (int leg = 0; leg < ABOT_HEXAPOD_LEGS; leg++)
+            for (int other = leg; other < ABOT_HEXAPOD_LEGS; other++)
+                if ((other != leg) == (set == LOST_PAIRS))
+                    add_damage(c, kind, leg, other);
+    printf("Damage: %s in turn, with %d seeds of noise.\n", cases[set], SEEDS);
     fflush(stdout);
-    abot_pool_run(e->pool, c->damage_count, study_damage, c);
 
-    static const char *const paper[] = {"-", "0.21", "-", "0.26"};
-    printf("\nTrue speed in m/s of the gait chosen after %d trials:\n", TRIALS);
-    puts("  condition  median   5th to 95th %     falls   the paper");
-    FILE *runs = open_results(e->flags.out, "runs.csv", "condition,damage,seed,trial,speed");
-    for (condition which = TRIPOD; which < CONDITIONS; which++)
-        report(c, which, legs_lost == 1 ? paper[which] : "-", runs);
-    close_results(runs);
+    abot_pool_run(e->pool, c->damage_count, study_damage, c);
+    report_study(c);
 
     for (damage *d = c->damages; d < c->damages + c->damage_count; d++) {
         robot_destroy(d->hexapod);

@@ -10,10 +10,17 @@
 #define OLDEST_WALK ABOT_SIZE_THROUGH(abot_walk, duty)
 #define OLDEST_DETAILS ABOT_SIZE_THROUGH(abot_walk_details, shin_yaw)
 
-static const abot_hexapod_options defaults = {.struct_size = sizeof defaults, .duration = 5};
+static const abot_hexapod_options defaults = {
+    .struct_size = sizeof defaults, .duration = 5, .friction = 1, .servo_speed = 1};
 
 void abot_hexapod_options_init(abot_hexapod_options *options, size_t size) {
     abot_sized_fill(options, size, &defaults, sizeof defaults);
+}
+
+static abot_status check_factor(const char *subject, double factor, abot_error *error) {
+    if (factor >= 0.1 && factor <= 3)
+        return ABOT_OK;
+    return abot_fail_argument(error, subject, "must be from 0.1 to 3", factor);
 }
 
 static abot_status check_options(const abot_hexapod_options *options, abot_error *error) {
@@ -28,7 +35,12 @@ static abot_status check_options(const abot_hexapod_options *options, abot_error
     if (!(options->duration >= 0.01 && options->duration <= 3600))
         return abot_fail_argument(error, "duration", "must be from 0.01 to 3600 seconds",
                                   options->duration);
-    return ABOT_OK;
+    for (size_t i = 0; i < 2; i++)
+        if (!(fabs(options->balance[i]) <= 0.1))
+            return abot_fail_element(error, "balance", i, "must be within 0.1 metres of 0",
+                                     options->balance[i]);
+    ABOT_TRY(check_factor("friction", options->friction, error));
+    return check_factor("servo_speed", options->servo_speed, error);
 }
 
 static hexapod_leg build_leg(size_t index, abot_leg_state state) {
@@ -90,9 +102,14 @@ abot_status abot_hexapod_create(const abot_hexapod_options *options, abot_hexapo
 
     made->kernel = ABOT_PICK_KERNEL(abot_hexapod_kernel, chosen.isa);
     made->constants = fitted;
+    made->constants.friction *= (float)chosen.friction;
+    made->constants.swing_pull *= (float)chosen.servo_speed;
+    made->constants.lift_pull *= (float)chosen.servo_speed;
     for (size_t i = 0; i < ABOT_HEXAPOD_LEGS; i++)
         made->legs[i] = build_leg(i, (abot_leg_state)chosen.legs[i]);
     made->body = build_body(made->legs);
+    for (size_t axis = 0; axis < 2; axis++)
+        made->body.centre[axis] += (float)chosen.balance[axis];
     made->gravity_y = (float)(-9.81 * sin(chosen.slope));
     made->gravity_z = (float)(-9.81 * cos(chosen.slope));
     made->steps = (uint32_t)lround(chosen.duration * ABOT_HEXAPOD_SAMPLES);

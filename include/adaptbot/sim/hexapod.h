@@ -40,6 +40,16 @@ typedef struct abot_hexapod_options {
     int32_t legs[ABOT_HEXAPOD_LEGS]; /**< An ::abot_leg_state each. Default intact. */
     double slope;    /**< The ground's rise ahead, in radians, within ±π/4. Default 0. */
     double duration; /**< The seconds that each walk lasts, from 0.01 to 3,600. Default 5. */
+
+    /** Multiplies the ground's friction, by 0.1 to 3. Default 1. @since 1.0 */
+    double friction;
+    /** Multiplies the speed at which servos follow the gait, by 0.1 to 3. Default 1. @since 1.0 */
+    double servo_speed;
+    /**
+     * Metres by which the centre of mass is moved to the right and forwards, each within ±0.1.
+     * Default 0. @since 1.0
+     */
+    double balance[2];
 } abot_hexapod_options;
 
 /** How a walk went, from standing still. After a fall, the other fields are 0. */

@@ -42,6 +42,9 @@ class abot_hexapod_options(Struct):
         ("legs", c_int32 * 6),
         ("slope", c_double),
         ("duration", c_double),
+        ("friction", c_double),
+        ("servo_speed", c_double),
+        ("balance", c_double * 2),
     )
 
 

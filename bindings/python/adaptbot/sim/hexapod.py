@@ -73,6 +73,9 @@ class Hexapod(Owner):
             front to back on the right, and 3 to 5 from back to front on the left.
         slope: The ground's rise ahead, in radians.
         duration: The seconds that each walk lasts.
+        friction: Multiplies the ground's friction.
+        servo_speed: Multiplies the speed at which servos follow the gait.
+        balance: Metres by which the centre of mass is moved to the right and forwards.
         isa: The vector instructions to use.
     """
 
@@ -85,13 +88,22 @@ class Hexapod(Owner):
         legs: Mapping[int, LegState] | None = None,
         slope: float = 0,
         duration: float = 5,
+        friction: float = 1,
+        servo_speed: float = 1,
+        balance: ArrayLike = (0, 0),
         isa: Isa = "auto",
     ) -> None:
+        numbers = dict(
+            slope=slope,
+            duration=duration,
+            friction=friction,
+            servo_speed=servo_speed,
+            balance=tuple(converted("balance", balance, (2,)).tolist()),
+        )
         options = filled(
             c.abot_hexapod_options,
             c.abot_hexapod_options_init,
-            slope=slope,
-            duration=duration,
+            **numbers,
             isa=abot_isa.named("isa", isa),
         )
         legs = dict(legs or {})
@@ -99,7 +111,7 @@ class Hexapod(Owner):
             index = integer("a leg", leg, 0, c.ABOT_HEXAPOD_LEGS - 1)
             options.legs[index] = c.abot_leg_state.named(f"legs[{leg}]", state)
         self._handle = Handle(c.abot_hexapod_destroy).made_by(c.abot_hexapod_create, options)
-        self._options: dict[str, Any] = dict(legs=legs, slope=slope, duration=duration, isa=isa)
+        self._options: dict[str, Any] = dict(legs=legs, **numbers, isa=isa)
 
     def walk(self, gaits: ArrayLike) -> Walks:
         """Walks gaits, with shape (gaits, 36). Multiples of 16 waste nothing."""

@@ -1,0 +1,27 @@
+/* Preparing a hexapod for damage, in the fast simulator alone. */
+#ifndef EXAMPLES_GAIT_REHEARSAL_H
+#define EXAMPLES_GAIT_REHEARSAL_H
+
+#include <adaptbot/adaptbot.h>
+#include <adaptbot/sim/hexapod.h>
+
+/* No rehearsal has this kind of damage, so that it shows what happens after a surprise. */
+#define LEFT_OUT_KIND ABOT_LEG_STUCK
+
+/* Rehearsals go round this many damages: each other kind on each leg, twice; each pair of legs
+ * lost; and none. */
+#define REHEARSED_DAMAGES 64
+
+/* Walks every gait of the map under each hypothesis: a damage, on a slightly different robot. */
+abot_rehearsal *rehearse_gaits(const abot_map *map, uint32_t hypotheses, uint64_t seed,
+                               abot_pool *pool);
+
+/* The paper's settings for NULL; otherwise a rehearsal's, with a bound on the risk of falling. */
+abot_recovery_options recovery_options(const abot_rehearsal *rehearsal);
+
+/* A map that also has the best gaits found without each leg and each pair of legs, in searches of
+ * `evaluations` each. Like the old rows, the new ones say how the intact robot walks. */
+abot_map *add_gaits_for_lost_legs(const abot_map *map, uint64_t evaluations, uint64_t seed,
+                                  abot_pool *pool);
+
+#endif
