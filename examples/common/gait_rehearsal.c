@@ -29,13 +29,14 @@ static abot_hexapod_options rehearsed_damage(size_t index) {
     return robot;
 }
 
-/* A gait that owes its speed to a quirk of the simulator seldom survives these changes. */
+/* A gait that owes its speed to a quirk of the simulator seldom survives these changes, nor does
+ * one that only just keeps its balance. */
 static void perturb(abot_hexapod_options *robot, abot_random *random) {
     robot->slope = 0.025 * abot_random_normal(random);
     robot->friction = exp(0.15 * abot_random_normal(random));
     robot->servo_speed = exp(0.06 * abot_random_normal(random));
-    robot->balance[0] = 0.006 * abot_random_normal(random);
-    robot->balance[1] = 0.006 * abot_random_normal(random);
+    robot->balance[0] = 0.015 * abot_random_normal(random);
+    robot->balance[1] = 0.015 * abot_random_normal(random);
 }
 
 static abot_walk *walk_all(const abot_hexapod_options *robot, const double *gaits, size_t count) {
@@ -103,11 +104,7 @@ abot_rehearsal *rehearse_gaits(const abot_map *map, uint32_t hypotheses, uint64_
 
 abot_recovery_options recovery_options(const abot_rehearsal *rehearsal) {
     abot_recovery_options options;
-    abot_recovery_options_init(&options, sizeof options);
-    if (rehearsal) {
-        abot_recovery_options_init_rehearsed(&options, sizeof options, rehearsal);
-        options.max_risk = 0.45;
-    }
+    abot_recovery_options_init_rehearsed(&options, sizeof options, rehearsal);
     return options;
 }
 

@@ -16,7 +16,7 @@
 abot_rehearsal *rehearse_gaits(const abot_map *map, uint32_t hypotheses, uint64_t seed,
                                abot_pool *pool);
 
-/* The paper's settings for NULL; otherwise a rehearsal's, with a bound on the risk of falling. */
+/* The library's defaults, which are the paper's if there is no rehearsal. */
 abot_recovery_options recovery_options(const abot_rehearsal *rehearsal);
 
 /* A map that also has the best gaits found without each leg and each pair of legs, in searches of

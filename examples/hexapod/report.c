@@ -5,13 +5,13 @@
 #include "common/gait_rehearsal.h"
 #include "common/results.h"
 
-static const char *const condition_names[] = {"tripod",   "random",   "top17",
-                                              "recovery", "cautious", "rehearsed"};
+static const char *const condition_names[] = {
+    "tripod", "random", "top17", "recovery", "cautious", "rehearsed", "rehearsed_cautious"};
 
 static void report(const comparison *c, condition which, bool left_out, FILE *runs) {
     char name[32];
     snprintf(name, sizeof name, "%s%s", condition_names[which], left_out ? "_left_out" : "");
-    double early[MOST_DAMAGES * SEEDS], late[MOST_DAMAGES * SEEDS], falls = 0;
+    double early[MOST_DAMAGES * SEEDS], late[MOST_DAMAGES * SEEDS], falls = 0, early_falls = 0;
     double stops[MOST_DAMAGES * SEEDS], stopped[MOST_DAMAGES * SEEDS];
     size_t count = 0;
     for (const damage *d = c->damages; d < c->damages + c->damage_count; d++)
@@ -22,12 +22,13 @@ static void report(const comparison *c, condition which, bool left_out, FILE *ru
             stops[count] = r->trials_to_stop;
             stopped[count] = r->trials_to_stop ? r->speeds[r->trials_to_stop - 1] : 0;
             falls += r->falls;
+            early_falls += r->falls_to_stop;
             for (size_t i = 0; i < TRIALS; i++)
                 fprintf(runs, "%s,%s,%zu,%zu,%g\n", name, d->name, seed, i + 1, r->speeds[i]);
         }
 
     double after_few = quantile(early, count, 0.5), after_all = quantile(late, count, 0.5);
-    printf("  %-10s %7.3f %8.3f   %6.3f to %5.3f %7.2f", condition_names[which], after_few,
+    printf("  %-18s %7.3f %8.3f   %6.3f to %5.3f %7.2f", condition_names[which], after_few,
            after_all, quantile(late, count, 0.05), quantile(late, count, 0.95),
            falls / (double)count);
     write_summary(c->e->summary, name, "median_speed", after_all);
@@ -35,7 +36,8 @@ static void report(const comparison *c, condition which, bool left_out, FILE *ru
     write_summary(c->e->summary, name, "mean_falls", falls / (double)count);
     if (which >= RECOVERY) {
         double trials = quantile(stops, count, 0.5), speed = quantile(stopped, count, 0.5);
-        printf("   %.3f after %g", speed, trials);
+        printf("   %.3f after %g, falls %.2f", speed, trials, early_falls / (double)count);
+        write_summary(c->e->summary, name, "mean_falls_to_stop", early_falls / (double)count);
         write_summary(c->e->summary, name, "median_trials_to_stop", trials);
         write_summary(c->e->summary, name, "median_speed_at_stop", speed);
     }
@@ -43,7 +45,7 @@ static void report(const comparison *c, condition which, bool left_out, FILE *ru
 }
 
 static void report_group(const comparison *c, bool left_out, FILE *runs) {
-    puts("  condition  after 5  after 17   5th to 95th %     falls   if free to stop");
+    puts("  condition          after 5 after 17   5th to 95th %     falls   if free to stop");
     for (condition which = TRIPOD; which < CONDITIONS; which++)
         if (is_compared(c, which))
             report(c, which, left_out, runs);

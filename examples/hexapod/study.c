@@ -9,8 +9,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* With no rehearsal every row starts at the base risk of 0.1, so the bound must lie near that. */
-#define CAUTIOUS_MAX_RISK 0.15
+/* With no rehearsal every row starts at the base risk of 0.1, so that bound must lie near it. */
+static const double max_risks[CONDITIONS] = {
+    [RECOVERY] = 1, [CAUTIOUS] = 0.15, [REHEARSED] = 1, [REHEARSED_CAUTIOUS] = 0.25};
 
 static void choose_at_random(const abot_rows *map, uint32_t *rows, uint32_t count,
                              abot_random *random) {
@@ -69,14 +70,14 @@ static run search(const comparison *c, damage *d, abot_recovery_options options,
 
 /* The search that may stop early makes the same first trials, so it walks no new gait. */
 static run try_recovery(const comparison *c, damage *d, condition which, abot_random noise) {
-    abot_recovery_options options = recovery_options(which == REHEARSED ? c->e->rehearsal : NULL);
+    abot_recovery_options options = recovery_options(which >= REHEARSED ? c->e->rehearsal : NULL);
     options.max_trials = TRIALS;
-    if (which == CAUTIOUS)
-        options.max_risk = CAUTIOUS_MAX_RISK;
+    options.max_risk = max_risks[which];
     run stopped = search(c, d, options, noise);
     options.stop_ratio = 0;
     run whole = search(c, d, options, noise);
     whole.trials_to_stop = stopped.trials_to_stop;
+    whole.falls_to_stop = stopped.falls;
     return whole;
 }
 
@@ -95,7 +96,7 @@ static void study_damage(void *context, size_t index, uint32_t worker) {
         if (is_compared(c, RANDOM))
             d->runs[RANDOM][seed] = try_rows(c, d, drawn, random);
         d->runs[TOP17][seed] = try_rows(c, d, c->top, random);
-        for (condition which = RECOVERY; which <= REHEARSED; which++)
+        for (condition which = RECOVERY; which < CONDITIONS; which++)
             d->runs[which][seed] = try_recovery(c, d, which, random);
         d->runs[TRIPOD][seed].falls = tripod.fell;
         for (size_t i = 0; i < TRIALS; i++)

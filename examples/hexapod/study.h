@@ -18,13 +18,14 @@ typedef enum condition {
     RECOVERY, /* the paper's method */
     CAUTIOUS, /* the same, with a bound on the risk of falling */
     REHEARSED,
+    REHEARSED_CAUTIOUS,
     CONDITIONS
 } condition;
 
 typedef struct run {
     double speeds[TRIALS]; /* the true speed of the gait that would be chosen after each trial */
     unsigned falls;
-    unsigned trials_to_stop; /* had the rule of good enough been on */
+    unsigned trials_to_stop, falls_to_stop; /* had the rule of good enough been on */
 } run;
 
 typedef struct damage {

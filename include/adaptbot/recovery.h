@@ -169,7 +169,7 @@ ABOT_API void abot_recovery_options_init(abot_recovery_options *options, size_t 
  * Like abot_recovery_options_init(), but for a search that has a rehearsal as its prior.
  *
  * A rehearsal is wrong by far less than a map, and its doubts are worth exploring. So `kappa` is
- * 0.75, `noise` 0.04 and `signal_variance` 0.08.
+ * 0.75, `noise` 0.04 and `signal_variance` 0.08. A NULL rehearsal gives the plain defaults.
  * @since 1.0
  */
 ABOT_API void abot_recovery_options_init_rehearsed(abot_recovery_options *options, size_t size,

@@ -24,7 +24,7 @@ void abot_recovery_options_init_rehearsed(abot_recovery_options *options, size_t
     rehearsed.kappa = 0.75;
     rehearsed.noise = 0.04;
     rehearsed.signal_variance = 0.08;
-    abot_sized_fill(options, size, &rehearsed, sizeof rehearsed);
+    abot_sized_fill(options, size, rehearsal ? &rehearsed : &defaults, sizeof rehearsed);
 }
 
 static abot_status check_extras(const abot_recovery_options *o, const abot_map *map,
