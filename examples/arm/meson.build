@@ -1,1 +1,1 @@
-# programs += {'NAME': ['main']}, and needs += {...} if it needs more
+programs += {'arm': ['cases', 'main', 'map', 'searches', 'study']}

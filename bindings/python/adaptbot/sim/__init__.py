@@ -1,6 +1,7 @@
 """Fast robot simulators, from libadaptbot-sim."""
 
 from adaptbot.sim.arena import Arena, Body, Pose, Ring, Sensed
+from adaptbot.sim.arm import Arm, Reaches
 from adaptbot.sim.hexapod import Hexapod, Walks
 
-__all__ = ["Arena", "Body", "Hexapod", "Pose", "Ring", "Sensed", "Walks"]
+__all__ = ["Arena", "Arm", "Body", "Hexapod", "Pose", "Reaches", "Ring", "Sensed", "Walks"]

@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# The arm at the paper's size: its map, the paper's method, and the search that leaves the map.
+. "$(dirname "$0")/../support/support.sh"
+
+"$1" --out study
+holds "$(summary study map elites)" '>=' '0.9 * 11209'
+holds "$(summary study map elites)" '<=' '1.1 * 11209'
+holds "$(summary study recovery success_rate)" '>=' 0.75
+holds "$(summary study recovery median_trials)" '<=' 12
+holds "$(summary study recovery median_error_31)" '<' "$(summary study bayesopt median_error_31)"
+holds "$(summary study beyond_map success_rate)" '>' '53.5 / 56'
+holds "$(summary study beyond_map median_trials)" '<=' 6
