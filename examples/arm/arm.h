@@ -40,7 +40,8 @@ typedef struct arm_case {
 typedef struct attempt {
     const experiment *e;
     const arm_case *task;
-    abot_random random;
+    uint64_t seed;
+    abot_random noise;
     unsigned trials, crossings;
     double best_measured;  /* the least distance measured so far */
     double errors[TRIALS]; /* after each trial, the true distance of the pose that measured best */
@@ -53,6 +54,7 @@ typedef struct measurement {
 } measurement;
 
 /* map.c */
+extern const double lowest_pose[JOINTS], highest_pose[JOINTS];
 abot_map *build_arm_map(const experiment *e, uint64_t evaluations);
 
 /* cases.c */

@@ -76,7 +76,7 @@ measurement try_pose(attempt *a, const double *pose) {
     abot_reach reached = reach(a->task->arm, pose);
     measurement m = {.crossed = reached.crossed};
     for (size_t axis = 0; axis < 2; axis++)
-        m.tip[axis] = reached.tip[axis] + a->e->noise * abot_random_normal(&a->random);
+        m.tip[axis] = reached.tip[axis] + a->e->noise * abot_random_normal(&a->noise);
     m.distance = distance_from_target(a, m.tip);
 
     if (a->trials == 0)

@@ -12,6 +12,8 @@ enum {
     BATCH = 2000
 };
 
+const double lowest_pose[JOINTS] = {0}, highest_pose[JOINTS] = {1, 1, 1, 1, 1, 1, 1, 1};
+
 typedef struct mapping {
     const abot_arm *arm;
     uint64_t evaluations, done;
@@ -47,8 +49,8 @@ abot_map *build_arm_map(const experiment *e, uint64_t evaluations) {
     abot_space space = {.struct_size = sizeof space,
                         .parameter_count = JOINTS,
                         .descriptor_count = 2,
-                        .parameter_lower = (const double[JOINTS]){0},
-                        .parameter_upper = (const double[JOINTS]){1, 1, 1, 1, 1, 1, 1, 1},
+                        .parameter_lower = lowest_pose,
+                        .parameter_upper = highest_pose,
                         .descriptor_lower = (const double[]){-0.7, 0},
                         .descriptor_upper = (const double[]){0.7, 0.7},
                         .bins = (const uint32_t[]){200, 100},

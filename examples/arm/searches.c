@@ -3,13 +3,26 @@
 
 #include "common/program.h"
 
+#include <adaptbot/bayesopt.h>
 #include <adaptbot/recovery.h>
+#include <adaptbot/refine.h>
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+static double knob(const char *n, double d){const char*s=getenv(n);return s?atof(s):d;}
+static int32_t outcome_of(measurement m) {
+    return m.crossed ? ABOT_OUTCOME_FELL : ABOT_OUTCOME_MEASURED;
+}
+
+static abot_result score_of(measurement m) {
+    return (abot_result){
+        .struct_size = sizeof(abot_result), .outcome = outcome_of(m), .score = -m.distance};
+}
 
 /* The paper's method, with the paper's settings. */
 void search_the_map(attempt *a) {
+if(knob("ONLY",0))return;
     abot_error error;
     abot_rows rows = {.struct_size = sizeof rows};
     check(abot_map_get_rows(a->e->map, &rows, &error), &error);
@@ -32,15 +45,66 @@ void search_the_map(attempt *a) {
     abot_trial trial = {.struct_size = sizeof trial};
     check(abot_recovery_create(a->e->map, &options, &recovery, &error), &error);
     while (check(abot_recovery_ask(recovery, &trial, &error), &error) == ABOT_OK) {
-        measurement m = try_pose(a, trial.parameters);
-        abot_result result = {.struct_size = sizeof result,
-                              .outcome = m.crossed ? ABOT_OUTCOME_FELL : ABOT_OUTCOME_MEASURED,
-                              .score = -m.distance};
+        abot_result result = score_of(try_pose(a, trial.parameters));
         check(abot_recovery_tell(recovery, trial.id, &result, &error), &error);
     }
     abot_recovery_destroy(recovery);
     free(prior);
 }
 
-void search_the_angles(attempt *a) {(void)a;}
-void search_beyond_the_map(attempt *a) {(void)a;}
+/* Plain Bayesian optimisation of the eight angles, with neither map nor model. */
+void search_the_angles(attempt *a) {
+if(knob("ONLY",1)!=1)return;
+    abot_bayesopt_options options;
+    abot_bayesopt_options_init(&options, sizeof options);
+    options.max_trials = TRIALS;
+    options.seed = a->seed;
+options.initial_trials=knob("INIT",10);options.acquisition=knob("ACQ",0);options.fitted=knob("FIT",15);options.kappa=knob("KAP",2);options.length_scale=knob("LS",.5);options.noise=knob("NZ",.001);options.candidates=knob("CAND",2000);options.mean=knob("MEAN",0);
+
+    abot_bayesopt *bayesopt;
+    abot_trial trial = {.struct_size = sizeof trial};
+    abot_error error;
+    check(abot_bayesopt_create(lowest_pose, highest_pose, JOINTS, &options, &bayesopt, &error),
+          &error);
+    while (check(abot_bayesopt_ask(bayesopt, &trial, &error), &error) == ABOT_OK) {
+        abot_result result = score_of(try_pose(a, trial.parameters));
+        check(abot_bayesopt_tell(bayesopt, trial.id, &result, &error), &error);
+    }
+    abot_bayesopt_destroy(bayesopt);
+}
+
+/* Where the intact arm's tip would go. A pose that would cross itself keeps its NaNs. */
+static int model_tips(void *intact, const double *poses, size_t count, double *tips) {
+    abot_reach reaches[ABOT_REFINE_MAX_BATCH];
+    abot_error error;
+    check(abot_arm_reach(intact, poses, count, reaches, sizeof *reaches, &error), &error);
+    for (size_t i = 0; i < count; i++)
+        if (!reaches[i].crossed)
+            memcpy(tips + 2 * i, reaches[i].tip, sizeof reaches[i].tip);
+    return 0;
+}
+
+/* Learns where the tip goes, and not only how far it misses. */
+void search_beyond_the_map(attempt *a) {
+if(knob("ONLY",2)!=2)return;
+    abot_refine_options options;
+    abot_refine_options_init(&options, sizeof options);
+    options.max_trials = TRIALS;
+    options.seed = a->seed;
+options.length_scale=knob("LS",.5);options.noise=knob("NZ",.001);options.evaluations=knob("EV",2000);options.fall_radius=knob("FR",.1);options.max_step=knob("MS",1);options.tolerance=knob("TOL",0);
+
+    abot_refine *refine;
+    abot_refine_trial trial = {.struct_size = sizeof trial};
+    abot_error error;
+    check(abot_refine_create(a->e->map, a->task->target, 2, &options, &refine, &error), &error);
+    while (check(abot_refine_ask(refine, model_tips, a->e->intact, &trial, &error), &error) ==
+           ABOT_OK) {
+        measurement m = try_pose(a, trial.parameters);
+        abot_refine_result result = {.struct_size = sizeof result,
+                                     .outcome = outcome_of(m),
+                                     .readings = m.tip,
+                                     .reading_count = 2};
+        check(abot_refine_tell(refine, trial.id, &result, &error), &error);
+    }
+    abot_refine_destroy(refine);
+}

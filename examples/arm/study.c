@@ -128,8 +128,9 @@ void study(const experiment *e) {
         abot_random random;
         abot_random_init(&random, e->flags.seed, i);
         c.cases[i] = e->random_cases ? random_case(&random) : paper_case(i);
-        /* Each condition gets a copy of the stream, and so the same noise. */
-        attempt blank = {.e = e, .task = &c.cases[i], .random = random, .best_measured = INFINITY};
+        attempt blank = {.e = e, .task = &c.cases[i], .best_measured = INFINITY};
+        blank.seed = abot_random_bits(&random);
+        blank.noise = random; /* each condition gets a copy, and so the same noise */
         for (size_t trial = 0; trial < TRIALS; trial++)
             blank.errors[trial] = INFINITY;
         for (size_t which = 0; which < CONDITIONS; which++)

@@ -1,0 +1,127 @@
+/*
+ * What the trials have taught: the model's error over the parameters, and so what a candidate is
+ * worth. The Gaussian processes get only points and values that they accept, so they cannot fail.
+ */
+#include "refine/refine.h"
+
+#include <stdlib.h>
+static double knob(const char *n, double d){const char*s=getenv(n);return s?atof(s):d;}
+
+static double within(double x, double lower, double upper) {
+    return x < lower ? lower : x > upper ? upper : x;
+}
+
+static double squared_distance(const abot_refine *r, const double *a, const double *b) {
+    double sum = 0;
+    for (size_t i = 0; i < r->reading_count; i++) {
+        double gap = r->options.weights[i] * (a[i] - b[i]);
+        sum += gap * gap;
+    }
+    return sum;
+}
+
+double abot_refine_distance(const abot_refine *r, const double *readings) {
+    return sqrt(squared_distance(r, readings, r->goal));
+}
+
+const refine_record *abot_refine_best(const abot_refine *r) {
+    const refine_record *best = NULL;
+    for (const refine_record *record = r->history; record < r->history + r->trials; record++)
+        if (record->outcome == ABOT_OUTCOME_MEASURED && (!best || record->distance < best->distance))
+            best = record;
+    return best;
+}
+
+/* Puts parameters in the units of the length scale. A row of the map may be out of bounds. */
+static void scale(abot_refine *r, const double *parameters, size_t count) {
+    const double *lower = r->options.lower, *upper = r->options.upper;
+    for (size_t at = 0; at < count * r->parameter_count;)
+        for (size_t i = 0; i < r->parameter_count; i++, at++)
+            r->scaled[at] =
+                (within(parameters[at], lower[i], upper[i]) - lower[i]) * r->inverse_ranges[i];
+}
+
+/* Corrects the model's readings, and gives the share of the error's variance that is left. */
+static void predict(abot_refine *r, const double *parameters, const double *modelled, size_t count,
+                    double *shares) {
+    double errors[REFINE_BATCH];
+    scale(r, parameters, count);
+    for (size_t i = 0; i < r->reading_count; i++) {
+        /* All readings are measured at the same points, so they share one variance. */
+        abot_gp_query query = {.struct_size = sizeof query,
+                               .dimensions = r->parameter_count,
+                               .count = count,
+                               .points = r->scaled,
+                               .means = errors,
+                               .latent_variances = i == 0 ? shares : NULL};
+        abot_gp_predict(r->errors[i], &query, NULL);
+        for (size_t k = 0, at = i; k < count; k++, at += r->reading_count)
+            r->rating.predicted[at] = within(modelled[at] + errors[k], -ABOT_LARGEST, ABOT_LARGEST);
+    }
+}
+
+void abot_refine_learn(abot_refine *r) {
+    refine_record *record = &r->history[r->trials++];
+    record->distance = INFINITY;
+    if (record->outcome != ABOT_OUTCOME_MEASURED)
+        return;
+    double share;
+    predict(r, record->parameters, record->modelled, 1, &share);
+    record->distance = abot_refine_distance(r, record->readings);
+    record->surprise = squared_distance(r, record->readings, r->rating.predicted) /
+                       fmax(share + r->options.noise, 1e-10);
+    for (size_t i = 0; i < r->reading_count; i++) {
+        double miss = within(record->readings[i] - record->modelled[i], -ABOT_LARGEST, ABOT_LARGEST);
+        abot_gp_data data = {.struct_size = sizeof data,
+                             .dimensions = r->parameter_count,
+                             .count = 1,
+                             .points = r->scaled,
+                             .values = &miss};
+        abot_gp_add(r->errors[i], &data, NULL);
+    }
+}
+
+static size_t count_measured(const abot_refine *r) {
+    size_t count = 0;
+    for (size_t i = 0; i < r->trials; i++)
+        count += r->history[i].outcome == ABOT_OUTCOME_MEASURED;
+    return count;
+}
+
+void abot_refine_forget(abot_refine *r) {
+    r->trials--;
+    for (size_t i = 0; i < r->reading_count; i++)
+        abot_gp_truncate(r->errors[i], count_measured(r), NULL);
+}
+
+/* The most likely variance of the model's error, summed over the readings: the mean surprise. */
+static double error_variance(const abot_refine *r) {
+    double sum = 0;
+    for (size_t i = 0; i < r->trials; i++)
+        if (r->history[i].outcome == ABOT_OUTCOME_MEASURED)
+            sum += r->history[i].surprise;
+    return sum > 0 ? sum / (double)count_measured(r) : 0;
+}
+
+static bool is_feasible(const abot_refine *r, const double *modelled) {
+    for (size_t i = 0; i < r->reading_count; i++)
+        if (!(fabs(modelled[i]) <= ABOT_LARGEST))
+            return false;
+    return true;
+}
+
+void abot_refine_rate(abot_refine *r, const double *parameters, const double *modelled,
+                      size_t count) {
+    double shares[REFINE_BATCH], variance = error_variance(r);
+    predict(r, parameters, modelled, count, shares);
+    const refine_record *best = abot_refine_best(r);
+    double C=knob("C",1), K=knob("K",0), EI=knob("EI",0);
+    for (size_t k = 0; k < count; k++) {
+        double sd = r->rating.sds[k] = sqrt(variance * shares[k]);
+        double distance = abot_refine_distance(r, r->rating.predicted + k * r->reading_count);
+        double m = sqrt(distance*distance + C*sd*sd), cost = m - K*sd;
+        if (EI && best && sd>0) { double s=EI*sd, z=(best->distance-m)/s;
+            cost = z>-5 ? -log(s*(z*.5*erfc(-z/sqrt(2))+exp(-z*z/2)/sqrt(2*M_PI))) : -log(s/(z*z+2.6)/sqrt(2*M_PI))+z*z/2; }
+        r->rating.costs[k] = is_feasible(r, modelled + k * r->reading_count) ? cost : INFINITY;
+    }
+}

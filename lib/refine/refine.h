@@ -1,0 +1,108 @@
+/* What the refine module's files share. */
+#ifndef ABOT_REFINE_REFINE_H
+#define ABOT_REFINE_REFINE_H
+
+#include <adaptbot/gp.h>
+#include <adaptbot/refine.h>
+
+#include "base/sized.h"
+
+#define OLDEST_REFINE_OPTIONS ABOT_SIZE_THROUGH(abot_refine_options, map_readings)
+#define OLDEST_REFINE_TRIAL ABOT_SIZE_THROUGH(abot_refine_trial, predicted)
+#define OLDEST_REFINE_RESULT ABOT_SIZE_THROUGH(abot_refine_result, padding)
+
+enum {
+    REFINE_BATCH = ABOT_REFINE_MAX_BATCH,
+    REFINE_CLIMBERS = 8
+};
+
+/* What the record after the last trial holds. Snapshots store these numbers. */
+typedef enum refine_next {
+    REFINE_UNCHOSEN = 0,
+    REFINE_PENDING = 1,
+    REFINE_LOST = 2,        /* a trial to give again */
+    REFINE_NONE_FOUND = 3 /* nothing, as the last ask found no feasible candidate */
+} refine_next;
+
+typedef struct refine_record {
+    uint64_t id;
+    uint64_t lost; /* the times that it was told to be lost */
+    uint32_t row;
+    int32_t outcome;
+    double sd;
+    double *parameters, *modelled, *predicted, *readings;
+    /* These follow from the trials so far. */
+    double distance;
+    double surprise; /* its squared miss, over the share of the variance that was left there */
+} refine_record;
+
+/* What the corrected model makes of a batch of candidates. */
+typedef struct refine_rating {
+    double *predicted;
+    double sds[REFINE_BATCH], costs[REFINE_BATCH];
+} refine_rating;
+
+typedef struct refine_climber {
+    uint32_t row;
+    double cost, step;
+    double *parameters, *modelled;
+} refine_climber;
+
+typedef struct refine_ranked {
+    double cost;
+    uint32_t row;
+} refine_ranked;
+
+struct abot_refine {
+    /* Fixed at the start. */
+    const abot_map *map;
+    abot_rows rows;
+    uint32_t parameter_count, reading_count;
+    abot_refine_options options; /* its arrays are ours, with weights and bounds always there */
+    const double *goal;
+    const double *map_readings; /* the options', or the map's descriptors */
+    double *inverse_ranges;     /* the units of lengths between parameters; 0 for a fixed one */
+
+    /* What a snapshot holds, along with the goal and the options. */
+    refine_record *history; /* with a record more than the budget, so there is always a next */
+    uint32_t trials;
+    refine_next next;
+    uint64_t last_id;
+
+    /* Follows from the above: for each reading, the model's error over the parameters. */
+    abot_gp **errors;
+
+    /* Room to work in. */
+    double *candidates, *modelled, *scaled;
+    refine_rating rating;
+    refine_climber climbers[REFINE_CLIMBERS];
+    refine_ranked *ranking;
+};
+
+/* belief.c */
+
+double abot_refine_distance(const abot_refine *r, const double *readings);
+
+/* The measured trial nearest to the goal, or NULL. */
+const refine_record *abot_refine_best(const abot_refine *r);
+
+/* Takes the record after the last trial as told, or takes the last trial back. */
+void abot_refine_learn(abot_refine *r);
+void abot_refine_forget(abot_refine *r);
+
+/* Fills r->rating for a batch. An infeasible candidate costs infinity. */
+void abot_refine_rate(abot_refine *r, const double *parameters, const double *modelled,
+                      size_t count);
+
+/* choose.c: fills the record after the last trial, unless it gives DONE or CANCELLED. */
+abot_status abot_refine_choose(abot_refine *r, abot_refine_model_fn model, void *context);
+
+/* search.c */
+abot_stop abot_refine_stop(const abot_refine *r);
+
+/* report.c: gives a record to the caller. Either output may be NULL. */
+abot_status abot_refine_show(const abot_refine *r, const refine_record *record,
+                             abot_refine_trial *trial, abot_refine_result *result,
+                             abot_error *error);
+
+#endif
