@@ -1,0 +1,219 @@
+/**
+ * @file
+ * Bayesian optimisation: finding the highest score within bounds, in few trials and with no map.
+ *
+ * Ask for a trial, run it, tell the result, and repeat until ask returns ::ABOT_DONE. Trials,
+ * results and the reasons to stop are those of recovery.h. Here a trial's `row` is its place among
+ * the trials, and it has no `descriptors`. The next trial depends only on the options and on the
+ * trials so far.
+ *
+ * Only abot_bayesopt_create(), abot_bayesopt_load() and the two file functions allocate; see gp.h.
+ */
+#ifndef ADAPTBOT_BAYESOPT_H
+#define ADAPTBOT_BAYESOPT_H
+
+#include <adaptbot/gp.h>
+#include <adaptbot/recovery.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ABOT_BAYESOPT_MAX_TRIALS 10000    /**< The highest abot_bayesopt_options::max_trials. */
+#define ABOT_BAYESOPT_MAX_PARAMETERS 1000 /**< The most parameters. */
+
+/** One search of a box of parameters. */
+typedef struct abot_bayesopt abot_bayesopt;
+
+/** What the next trial maximises. */
+typedef enum abot_acquisition {
+    ABOT_ACQUISITION_EI = 0,  /**< The expected improvement on the best trial. */
+    ABOT_ACQUISITION_UCB = 1, /**< The predicted score plus `kappa` standard deviations. */
+    ABOT_ACQUISITION_PI = 2   /**< The probability of improving on the best trial by `margin`. */
+} abot_acquisition;
+
+/** How to search. */
+typedef struct abot_bayesopt_options {
+    uint32_t struct_size; /**< Set by abot_bayesopt_options_init(). */
+    uint32_t max_trials;  /**< The budget, falls and added trials included. Default 100. */
+    /** Trials, added ones included, spread at random before the model chooses. Default 10. */
+    uint32_t initial_trials;
+    int32_t acquisition; /**< An ::abot_acquisition. Default expected improvement. */
+    int32_t kernel;      /**< An ::abot_gp_kernel. Default Matérn 5/2. */
+    /**
+     * A sum of ::abot_gp_fitted flags: the hyperparameters that are fitted to the trials. The rest
+     * stay as given below, so 0 fixes them all. Default ::ABOT_GP_FIT_ALL.
+     */
+    uint32_t fitted;
+    /**
+     * An ::abot_scale: the units of the hyperparameters and of `margin`. Relative, the default,
+     * measures each parameter in its range, and scores in standard deviations from their average.
+     */
+    int32_t scale;
+    /** An ::abot_fall_mode. Automatic, the default, counts a fall as the worst score measured. */
+    int32_t fall_mode;
+    /** 1 lets a measured point be suggested again, to average out noise. Default 0. */
+    uint32_t allow_repeats;
+    uint32_t has_target; /**< 1 stops the search once `target` is reached. Default 0. */
+    /**
+     * Random points that each ask rates before it climbs from the best of them, up to 1,000,000.
+     * Lower it to ask sooner. Default 2,000.
+     */
+    uint32_t candidates;
+    int32_t isa;   /**< An ::abot_isa. Default automatic. */
+    uint64_t seed; /**< Decides every random choice. Default 0. */
+
+    double length_scale;    /**< How far one trial's lesson carries. Default 0.5. */
+    double signal_variance; /**< The variance of scores about `mean` before any trial. Default 1. */
+    double noise;           /**< The variance of a measurement. Default 0.001. */
+    double mean;            /**< The score expected far from every trial. Default 0. */
+    double kappa;           /**< UCB: raise it to explore more. Default 2. */
+    double margin;          /**< PI: raise it to explore more. Default 0.01. */
+    double target;          /**< The score that is enough, in its own units. See `has_target`. */
+    double fall_score;      /**< The score of a fall, in its own units. See `fall_mode`. */
+} abot_bayesopt_options;
+
+/** Where a search stands. */
+typedef struct abot_bayesopt_stats {
+    uint32_t struct_size;     /**< `sizeof(abot_bayesopt_stats)`. */
+    int32_t stop;             /**< An ::abot_stop: none, target reached or budget spent. */
+    uint32_t trials;          /**< Trials that were measured or fell, told or added. */
+    uint32_t falls;           /**< Those that fell. */
+    uint32_t parameter_count; /**< The parameters of each. */
+    uint32_t has_best;        /**< 1 if abot_bayesopt_get_best() has an answer. */
+    uint64_t pending_id;      /**< The trial that waits for its result, or 0. */
+} abot_bayesopt_stats;
+
+/** @name Setting up
+ * @{ */
+
+/** Sets every option to its default. `size` is `sizeof *options`. @since 1.0 */
+ABOT_API void abot_bayesopt_options_init(abot_bayesopt_options *options, size_t size);
+
+/**
+ * Starts a search of `parameter_count` parameters, each from its `lower` to its higher `upper`
+ * bound. The bounds are copied. NULL options are the defaults. Allocates all it will need.
+ * @since 1.0
+ */
+ABOT_API abot_status abot_bayesopt_create(const double *lower, const double *upper,
+                                          size_t parameter_count,
+                                          const abot_bayesopt_options *options,
+                                          abot_bayesopt **bayesopt, abot_error *error);
+
+/** Frees a search. NULL is ignored. @since 1.0 */
+ABOT_API void abot_bayesopt_destroy(abot_bayesopt *bayesopt);
+
+/** @} */
+
+/** @name Searching
+ * @{ */
+
+/**
+ * Chooses the next trial, which is where a search spends its time. Asking again before telling
+ * gives the same one. Its `predicted` and `sd` are NaN if the model did not choose it.
+ * @return ::ABOT_DONE, leaving `trial` alone, if the search has ended.
+ * @since 1.0
+ */
+ABOT_API abot_status abot_bayesopt_ask(abot_bayesopt *bayesopt, abot_trial *trial,
+                                       abot_error *error);
+
+/**
+ * Reports the pending trial's result. After a lost one, the next ask gives its point a new id.
+ *
+ * Any other `id`, and a measured score that is not finite, are refused.
+ * @since 1.0
+ */
+ABOT_API abot_status abot_bayesopt_tell(abot_bayesopt *bayesopt, uint64_t id,
+                                        const abot_result *result, abot_error *error);
+
+/**
+ * Records a trial that was run elsewhere, within the bounds, and was measured or fell.
+ *
+ * It takes the next id and counts against `max_trials`. A pending trial stays pending.
+ * @since 1.0
+ */
+ABOT_API abot_status abot_bayesopt_add(abot_bayesopt *bayesopt, const double *parameters,
+                                       size_t parameter_count, const abot_result *result,
+                                       abot_error *error);
+
+/**
+ * Takes back the last tell or add. It may be repeated back to the start.
+ *
+ * A trial that was told is pending again under its old id, as in abot_recovery_undo().
+ * @since 1.0
+ */
+ABOT_API abot_status abot_bayesopt_undo(abot_bayesopt *bayesopt, abot_error *error);
+
+/** @} */
+
+/** @name Results
+ * @{ */
+
+/**
+ * Gives the trial with the highest measured score, the earlier on a tie. Either output may be NULL.
+ *
+ * A point that ever fell does not count.
+ * @return ::ABOT_ERROR_STATE if no trial counts.
+ * @since 1.0
+ */
+ABOT_API abot_status abot_bayesopt_get_best(const abot_bayesopt *bayesopt, abot_trial *trial,
+                                            abot_result *result, abot_error *error);
+
+/**
+ * Gives a past trial, by an `index` below abot_bayesopt_stats::trials. Either output may be NULL.
+ * @since 1.0
+ */
+ABOT_API abot_status abot_bayesopt_get_trial(const abot_bayesopt *bayesopt, uint32_t index,
+                                             abot_trial *trial, abot_result *result,
+                                             abot_error *error);
+
+/** Gives the counts of trials and the reason for stopping. @since 1.0 */
+ABOT_API abot_status abot_bayesopt_get_stats(const abot_bayesopt *bayesopt,
+                                             abot_bayesopt_stats *stats, abot_error *error);
+
+/** Gives the options that the search was created with. @since 1.0 */
+ABOT_API abot_status abot_bayesopt_get_options(const abot_bayesopt *bayesopt,
+                                               abot_bayesopt_options *options, abot_error *error);
+
+/** Copies the bounds into two arrays of `parameter_count` numbers. @since 1.0 */
+ABOT_API abot_status abot_bayesopt_get_bounds(const abot_bayesopt *bayesopt, double *lower,
+                                              double *upper, size_t parameter_count,
+                                              abot_error *error);
+
+/**
+ * Gives the predicted score of `count` rows of `parameter_count` parameters, and its variance
+ * without measurement noise. Either output may be NULL. It changes no later trial.
+ * @since 1.0
+ */
+ABOT_API abot_status abot_bayesopt_predict(abot_bayesopt *bayesopt, const double *parameters,
+                                           size_t count, size_t parameter_count, double *means,
+                                           double *variances, abot_error *error);
+
+/** @} */
+
+/** @name Snapshots
+ * @{ */
+
+/** Saves a search at any point, with a pending trial too, as abot_map_save() does. @since 1.0 */
+ABOT_API abot_status abot_bayesopt_save(const abot_bayesopt *bayesopt, void *buffer,
+                                        size_t capacity, size_t *size, abot_error *error);
+
+/** Resumes a saved search. Allocates. @since 1.0 */
+ABOT_API abot_status abot_bayesopt_load(const void *snapshot, size_t size, abot_bayesopt **bayesopt,
+                                        abot_error *error);
+
+/** Saves a snapshot, replacing the file atomically. Allocates. @since 1.0 */
+ABOT_API abot_status abot_bayesopt_save_file(const abot_bayesopt *bayesopt, const char *path,
+                                             abot_error *error);
+
+/** Resumes a search from a snapshot in a file. Allocates. @since 1.0 */
+ABOT_API abot_status abot_bayesopt_load_file(const char *path, abot_bayesopt **bayesopt,
+                                             abot_error *error);
+
+/** @} */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
