@@ -90,7 +90,7 @@ static void print_scenarios(const comparison *c) {
 
 static void write_errors(const char *folder, const comparison *c) {
     FILE *file =
-        open_results(folder, "errors.csv", "condition,case,scenario,target_x,target_y,trial,error");
+        open_results(folder, "arm_errors.csv", "condition,case,scenario,target_x,target_y,trial,error");
     for (size_t i = 0; i < CONDITIONS * c->count; i++) {
         const arm_case *task = c->attempts[i].task;
         for (size_t trial = 0; trial < TRIALS; trial++)
@@ -111,7 +111,7 @@ static void write_pose(FILE *file, size_t index, const char *name, const abot_re
 
 /* From base to tip: the map's pose for the target, and the one that each search chose. */
 static void write_poses(const char *folder, const comparison *c) {
-    FILE *file = open_results(folder, "poses.csv", "case,pose,x,y");
+    FILE *file = open_results(folder, "arm_poses.csv", "case,pose,x,y");
     for (size_t i = 0; i < c->count; i++) {
         write_pose(file, i, "first_trial", &c->attempts[i].first);
         for (size_t which = 0; which < CONDITIONS; which++)

@@ -1,0 +1,1 @@
+c_tests += ['refine/resume', 'refine/search', 'refine/trials']

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import adaptbot
-from adaptbot.cli import attractors, map_build, map_files, plot, recover, watch
+from adaptbot.cli import attractors, map_build, map_files, plot, recover, refine, watch
 from adaptbot.cli.shell import BAD_INPUT, Parser, complain, group
 
 
@@ -31,6 +31,7 @@ def build_parser() -> Parser:
     map_build.add_to(maps)
     map_files.add_to(maps)
     recover.add_to(group(commands, "recover", "find a behaviour that works, one trial at a time"))
+    refine.add_to(group(commands, "refine", "reach a goal by leaving the map, with your simulator"))
     attractors.add_to(commands)
     plot.add_to(commands)
     watch.add_to(commands)

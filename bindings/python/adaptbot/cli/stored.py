@@ -1,4 +1,4 @@
-"""The files that commands pass to each other: maps, and the state of a recovery."""
+"""The files that commands pass to each other: maps, and the state of a search."""
 
 from __future__ import annotations
 
@@ -7,26 +7,51 @@ import contextlib
 import fcntl
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 from adaptbot._files import replacing
+from adaptbot._handle import Saved
 from adaptbot.elites import Elites
 from adaptbot.errors import ArgumentError, FormatError, MismatchError, UnsupportedError
 from adaptbot.map import Map
 from adaptbot.recovery import Recovery
+from adaptbot.refine import Refinement
 
 _MAGIC = b"\x89ABOT\r\n\x1a"
-_FORMAT, _VERSION = "adaptbot-recovery", 1
+_VERSION = 1
+
+_Search = TypeVar("_Search")
+
+
+@dataclass(frozen=True)
+class _Kind:
+    """A kind of state file."""
+
+    noun: str
+    command: str
+    files: tuple[str, ...]
+    """The other files that it points to, each named as the flag that says where it has moved."""
+
+    @property
+    def format(self) -> str:
+        return f"adaptbot-{self.noun}"
+
+
+_STATES = {
+    "state": _Kind("recovery", "recover", ("map",)),
+    "refinement": _Kind("refinement", "refine", ("map", "robot")),
+}
 
 
 def kind_of(path: str) -> str | None:
-    """A snapshot's kind, as doc/formats.md lists them; "state"; or `None` for any other file."""
+    """A snapshot's kind, as doc/formats.md lists them; a key of `_STATES`; or `None`."""
     with open(path, "rb") as file:
         start = file.read(256)
     if start.startswith(_MAGIC):
         return start[len(_MAGIC) :][:4].decode(errors="replace").strip()
-    return "state" if f'"{_FORMAT}"'.encode() in start else None
+    return next((key for key in _STATES if f'"{_STATES[key].format}"'.encode() in start), None)
 
 
 def check_replaceable(path: str, by_map: bool) -> None:
@@ -40,8 +65,8 @@ def check_replaceable(path: str, by_map: bool) -> None:
 def load_map(path: str) -> Map:
     """A map, or the elites so far in a search's checkpoint."""
     kind = kind_of(path)
-    if kind == "state":
-        raise FormatError(f"{path}: this is the state of a recovery, not a map")
+    if kind in _STATES:
+        raise FormatError(f"{path}: this is the state of a {_STATES[kind].noun}, not a map")
     if kind is None:
         raise FormatError(f"{path}: this is not a map file; `adaptbot map import` reads tables")
     return Elites.load(path).to_map() if kind == "ELIT" else Map.load(path)
@@ -56,61 +81,110 @@ class State:
 
     def save(self, path: str) -> None:
         """Replaces the file atomically."""
-        contents = {
-            "format": _FORMAT,
-            "version": _VERSION,
-            "map": os.path.relpath(_anchored(self.map_path), _folder_of(path)),
-            "map_absolute": _anchored(self.map_path),
-            "snapshot": base64.b64encode(self.recovery.to_bytes()).decode(),
-        }
-        with replacing(path) as file:
-            print(json.dumps(contents, indent=2), file=file)
+        _write(path, _STATES["state"], self.recovery, self.map_path)
 
     @classmethod
     def load(cls, path: str, map_path: str | None = None) -> State:
         """Opens a state and its map, which may have moved with it or have stayed behind."""
-        if kind_of(path) != "state":
-            raise FormatError(f"{path}: this is not a file that `adaptbot recover start` wrote")
-        try:
-            with open(path, "rb") as file:
-                contents = json.load(file)
-            if contents["version"] > _VERSION:
-                raise UnsupportedError(f"{path}: the file is from a newer release")
-            near = os.path.normpath(os.path.join(_folder_of(path), contents["map"]))
-            places = [near, os.fspath(contents["map_absolute"])]
-            snapshot = base64.b64decode(contents["snapshot"], validate=True)
-        except (ValueError, KeyError, TypeError, RecursionError):
-            raise FormatError(f"{path}: the file is damaged") from None
+        recovery, files = _read(path, _STATES["state"], Recovery.from_bytes, map_path)
+        return cls(recovery, *files)
 
-        map_path = map_path or next(filter(os.path.exists, places), None)
-        if map_path is None:
-            raise MismatchError(f"{path}: its map {near} is gone; if it has moved, give --map")
-        map = load_map(map_path)
-        try:
-            return cls(Recovery.from_bytes(map, snapshot), map_path)
-        except MismatchError:
-            raise MismatchError(
-                f"{path}: the map {map_path} has changed since this recovery started; "
-                "give the old one with --map, or start again"
-            ) from None
-        except (FormatError, UnsupportedError) as error:
-            raise type(error)(f"{path}: {error}") from None
+
+@dataclass
+class RefineState:
+    """A refinement, and where its map and its robot's file are."""
+
+    search: Refinement
+    map_path: str
+    robot_path: str
+
+    def save(self, path: str) -> None:
+        """Replaces the file atomically."""
+        _write(path, _STATES["refinement"], self.search, self.map_path, self.robot_path)
+
+    @classmethod
+    def load(cls, path: str, map_path: str | None, robot_path: str | None) -> RefineState:
+        """Opens a state and its map, and finds the robot's file."""
+        kind = _STATES["refinement"]
+        search, files = _read(path, kind, Refinement.from_bytes, map_path, robot_path)
+        return cls(search, *files)
 
 
 @contextlib.contextmanager
 def changing(path: str, map_path: str | None) -> Iterator[Recovery]:
     """A stored recovery, to be saved if it changes. Other commands wait their turn."""
+    with _locked(path):
+        state = State.load(path, map_path)
+        before = state.recovery.to_bytes()
+        yield state.recovery
+        if map_path or state.recovery.to_bytes() != before:
+            state.save(path)
+
+
+@contextlib.contextmanager
+def refining(path: str, map_path: str | None, robot_path: str | None) -> Iterator[RefineState]:
+    """Like `changing`, for a refinement."""
+    with _locked(path):
+        state = RefineState.load(path, map_path, robot_path)
+        before = state.search.to_bytes()
+        yield state
+        if map_path or robot_path or state.search.to_bytes() != before:
+            state.save(path)
+
+
+@contextlib.contextmanager
+def _locked(path: str) -> Iterator[None]:
     while True:
         with open(path, "r+b") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if not os.path.samestat(os.fstat(lock.fileno()), os.stat(path)):
-                continue  # the command before us replaced the file that we locked
-            state = State.load(path, map_path)
-            before = state.recovery.to_bytes()
-            yield state.recovery
-            if map_path or state.recovery.to_bytes() != before:
-                state.save(path)
-            return
+            # The command before us may have replaced the file that we locked.
+            if os.path.samestat(os.fstat(lock.fileno()), os.stat(path)):
+                yield
+                return
+
+
+def _write(path: str, kind: _Kind, search: Saved, *files: str) -> None:
+    contents: dict[str, object] = {"format": kind.format, "version": _VERSION}
+    for name, place in zip(kind.files, map(_anchored, files), strict=True):
+        contents |= {name: os.path.relpath(place, _folder_of(path)), f"{name}_absolute": place}
+    contents["snapshot"] = base64.b64encode(search.to_bytes()).decode()
+    with replacing(path) as file:
+        print(json.dumps(contents, indent=2), file=file)
+
+
+def _read(
+    path: str, kind: _Kind, resume: Callable[[Map, bytes], _Search], *given: str | None
+) -> tuple[_Search, list[str]]:
+    """The search, and where each of its files is, unless that is given."""
+    if _STATES.get(kind_of(path) or "") != kind:
+        raise FormatError(f"{path}: this is not a file that `adaptbot {kind.command} start` wrote")
+    try:
+        with open(path, "rb") as file:
+            contents = json.load(file)
+        if contents["version"] > _VERSION:
+            raise UnsupportedError(f"{path}: the file is from a newer release")
+        near = [os.path.normpath(os.path.join(_folder_of(path), contents[x])) for x in kind.files]
+        absolute = [os.fspath(contents[f"{name}_absolute"]) for name in kind.files]
+        snapshot = base64.b64decode(contents["snapshot"], validate=True)
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise FormatError(f"{path}: the file is damaged") from None
+
+    files = []
+    for name, place, *places in zip(kind.files, given, near, absolute, strict=True):
+        if not (found := place or next(filter(os.path.exists, places), None)):
+            advice = f"if it has moved, give --{name}"
+            raise MismatchError(f"{path}: its {name} {places[0]} is gone; {advice}")
+        files.append(found)
+    map = load_map(files[0])
+    try:
+        return resume(map, snapshot), files
+    except MismatchError:
+        raise MismatchError(
+            f"{path}: the map {files[0]} has changed since this {kind.noun} started; "
+            "give the old one with --map, or start again"
+        ) from None
+    except (FormatError, UnsupportedError) as error:
+        raise type(error)(f"{path}: {error}") from None
 
 
 def _folder_of(path: str) -> str:

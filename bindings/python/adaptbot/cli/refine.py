@@ -1,0 +1,202 @@
+"""`adaptbot refine`: a refinement whose state lives in a file between trials."""
+
+from __future__ import annotations
+
+import json
+import os
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+import numpy as np
+
+from adaptbot.cli.shell import Commands, check_output, command, count_of, number, one_line, whole
+from adaptbot.cli.stored import RefineState, load_map, refining
+from adaptbot.errors import ArgumentError
+from adaptbot.refine import Refinement, Trial
+
+_START = """\
+The robot's file is that of `map build`. Its evaluator is the model of the intact robot, and its
+bounds limit the search. A trial's readings are the descriptors that the real robot showed, followed
+by its score if you give --goal-score. A null score marks a candidate as infeasible.
+
+Lengths count each parameter in its range: 0.1 is a tenth of the range in every parameter."""
+
+_ASK = """\
+It runs the robot's evaluator, and prints one of these, on one line:
+
+  {"trial": 1, "row": 52, "parameters": [...], "predicted": [...], "predicted_distance": 0.1, ...}
+  {"done": true, "reason": "target_reached", "best": {"trial": 3, ..., "distance": 0.02}}
+
+The reason is target_reached, budget_spent or nothing_left (no candidate was feasible), and "best"
+is null if no trial was measured. Asking again before telling gives the same trial."""
+
+_SETTINGS = {
+    "tolerance": (number, "stop once a trial is no farther than this from the goal"),
+    "max_trials": (whole(1), "the budget of trials, falls included"),
+    "evaluations": (whole(1), "the most candidates that one ask gives the evaluator"),
+    "length_scale": (number, "how far one trial's lesson carries"),
+    "noise": (number, "the variance of a reading, as a share of that of the evaluator's error"),
+    "max_step": (number, "how far a trial may lie from the row of the map that it started from"),
+    "fall_radius": (number, "how far to keep from a fall"),
+    "seed": (whole(0), "decides every random choice"),
+}
+
+
+def add_to(commands: Commands) -> None:
+    """Adds start, ask, tell, undo and status."""
+    parser = command(commands, "start", _start, "begin a search for a goal", _START)
+    parser.add_argument("robot", metavar="ROBOT.toml", help="names the evaluator, as below")
+    parser.add_argument("map", metavar="MAP", help="from `map build` or `map import`")
+    parser.add_argument("state", metavar="STATE", help="the file in which to keep the trials")
+    numbers: dict[str, Any] = {"type": number, "nargs": "+", "metavar": "N"}
+    parser.add_argument("--goal", required=True, help="the descriptors that are wanted", **numbers)
+    parser.add_argument("--goal-score", type=number, metavar="N", help="the score that is wanted")
+    parser.add_argument(
+        "--weights", help="of each reading in the distance; 0 ignores one (default 1)", **numbers
+    )
+    for name, (kind, summary) in _SETTINGS.items():
+        default = (Refinement.__init__.__kwdefaults__ or {})[name]
+        flag, text = f"--{name.replace('_', '-')}", f"{summary} (default {default})"
+        parser.add_argument(flag, type=kind, default=default, metavar="N", help=text)
+    parser.add_argument("--force", action="store_true", help="replace STATE if it exists")
+
+    summary = "print the next trial, or the result, as JSON"
+    parser = _on_state(command(commands, "ask", _ask, summary, _ASK))
+    parser.add_argument(
+        "--workers", type=whole(1), metavar="N", help="evaluators at once (default one a core)"
+    )
+    parser.add_argument(
+        "--show-stderr", action="store_true", help="let the evaluator's stderr through"
+    )
+
+    parser = _on_state(command(commands, "tell", _tell, "report how the trial went"))
+    parser.add_argument(
+        "readings", metavar="READING", nargs="*", type=number, help="in the order of the goal"
+    )
+    parser.add_argument("--fell", action="store_true", help="it was unsafe: keep away from it")
+    parser.add_argument("--lost", action="store_true", help="the measurement failed: ask again")
+    parser.add_argument(
+        "--trial", type=whole(1), metavar="N", help="refuse the result unless trial N is pending"
+    )
+
+    _on_state(command(commands, "undo", _undo, "take back the last tell"))
+
+    parser = _on_state(command(commands, "status", _status, "list the trials so far"))
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def _on_state(parser: ArgumentParser) -> ArgumentParser:
+    parser.add_argument("state", metavar="STATE", help="from `refine start`")
+    parser.add_argument("--map", help="where the map is now, if it has moved")
+    parser.add_argument("--robot", help="where the robot's file is now, if it has moved")
+    return parser
+
+
+def _start(arguments: Namespace) -> None:
+    from adaptbot.cli.refine_model import read_robot_of
+
+    check_output(arguments.state, arguments.map, arguments.robot)
+    if os.path.exists(arguments.state) and os.path.getsize(arguments.state) and not arguments.force:
+        raise ArgumentError(
+            f"{arguments.state} exists; to discard it and start again, give --force"
+        )
+    map = load_map(arguments.map)
+    space = read_robot_of(map, arguments.robot).elites.space
+    goal, table = arguments.goal, None
+    _check_count("--goal", goal, map.descriptors.shape[1], "one for each descriptor")
+    if arguments.goal_score is not None:
+        goal, table = [*goal, arguments.goal_score], np.column_stack([map.descriptors, map.scores])
+    if arguments.weights:
+        _check_count("--weights", arguments.weights, len(goal), "one for each reading")
+    search = Refinement(
+        map,
+        goal,
+        weights=arguments.weights,
+        bounds=space.parameter_bounds,
+        map_readings=table,
+        **{name: getattr(arguments, name) for name in _SETTINGS},
+    )
+    RefineState(search, arguments.map, arguments.robot).save(arguments.state)
+    rows, trials = count_of(len(map), "behaviour"), count_of(arguments.max_trials, "trial")
+    print(f"Ready to search outward from {rows} in up to {trials}.")
+
+
+def _check_count(what: str, numbers: list[float], count: int, which: str) -> None:
+    if len(numbers) != count:
+        raise ArgumentError(f"{what} needs {count_of(count, 'number')}, {which} (got {len(numbers)})")
+
+
+def _ask(arguments: Namespace) -> None:
+    from adaptbot.cli.refine_model import ask_with, read_robot_of
+
+    with refining(arguments.state, arguments.map, arguments.robot) as state:
+        robot = read_robot_of(state.search.map, state.robot_path)
+        trial = ask_with(robot, state.search, arguments.workers, arguments.show_stderr)
+    print(json.dumps(_as_json(trial) or _ending(state.search)))
+
+
+def _tell(arguments: Namespace) -> None:
+    readings = arguments.readings or None
+    if bool(readings) + arguments.fell + arguments.lost != 1:
+        raise ArgumentError("tell needs exactly one of the readings, --fell and --lost")
+    with refining(arguments.state, arguments.map, arguments.robot) as state:
+        search = state.search
+        if readings:
+            _check_count("tell", readings, len(search.goal), "in the order of the goal")
+        pending = search.stats.pending_id
+        if pending and arguments.trial not in (None, pending):
+            raise ArgumentError(f"trial {pending} is waiting for its result, not {arguments.trial}")
+        search.tell(readings, fell=arguments.fell, lost=arguments.lost)
+
+
+def _undo(arguments: Namespace) -> None:
+    with refining(arguments.state, arguments.map, arguments.robot) as state:
+        state.search.undo()
+    print(f"Trial {state.search.stats.pending_id} is waiting for its result again.")
+
+
+def _status(arguments: Namespace) -> None:
+    state = RefineState.load(arguments.state, arguments.map, arguments.robot)
+    search = state.search
+    stats, best, trials = search.stats, search.best, search.trials
+    if arguments.json:
+        facts = {"goal": search.goal.tolist(), "pending": stats.pending_id}
+        print(json.dumps(_ending(search) | facts | {"trials": list(map(_as_json, trials))}))
+        return
+
+    print(f"Map: {one_line(state.map_path)}, {count_of(len(search.map), 'behaviour')}")
+    print("Goal:", *(f"{x:g}" for x in search.goal))
+    if trials:
+        print(f"\n{'trial':>7} {'from row':>9} {'predicted':>11} {'distance':>11}")
+        for trial in trials:
+            missed = "fell" if trial.fell else f"{trial.distance:.4g}"
+            mark = "  best" if best and best.id == trial.id else ""
+            print(f"{trial.id:7} {trial.row:9} {trial.predicted_distance:11.4g} {missed:>11}{mark}")
+        print()
+    spent = f"{stats.trials} of {count_of(search.options['max_trials'], 'trial')}"
+    waiting = f"Trial {stats.pending_id} is waiting for its result."
+    if stats.stop:
+        print(f"Done after {spent}: {stats.stop.replace('_', ' ')}.")
+    else:
+        print(f"{spent} spent. {waiting if stats.pending_id else 'Ask for the next.'}")
+
+
+def _ending(search: Refinement) -> dict[str, Any]:
+    stop = search.stats.stop
+    return {"done": stop is not None, "reason": stop, "best": _as_json(search.best)}
+
+
+def _as_json(trial: Trial | None) -> dict[str, Any] | None:
+    if trial is None:
+        return None
+    fields = {
+        "trial": trial.id,
+        "row": trial.row,
+        "parameters": trial.parameters.tolist(),
+        "predicted": trial.predicted.tolist(),
+        "predicted_distance": trial.predicted_distance,
+        "sd": trial.sd,
+    }
+    if trial.readings is not None:
+        fields |= {"readings": trial.readings.tolist(), "distance": trial.distance, "fell": False}
+    return fields | ({"fell": True} if trial.fell else {})
