@@ -31,4 +31,25 @@ VECTOR_INLINE vdouble vdouble_matern52(vdouble squared_distance) {
     return (1 + z + z2 * (1.0 / 3)) * vdouble_exp_negative(z);
 }
 
+VECTOR_INLINE vdouble vdouble_matern32(vdouble squared_distance) {
+    vdouble z = vdouble_sqrt(vdouble_min(3 * squared_distance, vdouble_all(100 * 100)));
+    return (1 + z) * vdouble_exp_negative(z);
+}
+
+/* It is its own slope, as defined below. */
+VECTOR_INLINE vdouble vdouble_squared_exponential(vdouble squared_distance) {
+    return vdouble_exp_negative(vdouble_min(0.5 * squared_distance, vdouble_all(100)));
+}
+
+/* A slope is how fast a covariance falls with distance, divided by that distance. */
+VECTOR_INLINE vdouble vdouble_matern52_slope(vdouble squared_distance) {
+    vdouble z = vdouble_sqrt(vdouble_min(5 * squared_distance, vdouble_all(100 * 100)));
+    return (5.0 / 3) * (1 + z) * vdouble_exp_negative(z);
+}
+
+VECTOR_INLINE vdouble vdouble_matern32_slope(vdouble squared_distance) {
+    vdouble z = vdouble_sqrt(vdouble_min(3 * squared_distance, vdouble_all(100 * 100)));
+    return 3 * vdouble_exp_negative(z);
+}
+
 #endif

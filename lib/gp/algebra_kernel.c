@@ -1,0 +1,172 @@
+/* Factoring, predicting and differentiating. Compiled once for each instruction set. */
+#include "gp/panel.h"
+
+/* Rounding can take a variance below its noise, where exact arithmetic never would. */
+static void finish_row(abot_gp_algebra *a, size_t row, size_t lane) {
+    double *factor = a->factor + abot_gp_triangle(row);
+    for (size_t j = 0; j < row; j++)
+        factor[j] = a->panel[j * WIDTH + lane];
+    vdouble left[TILE][GROUP];
+    eliminate(a, 0, row, 1, left);
+    FOR_GROUP(g) put(a->panel, row, g, left[0][g]);
+    double variance = a->panel[row * WIDTH + lane];
+    factor[row] = sqrt((variance > 0 ? variance : 0) + a->noises[row]);
+    a->inverse_diagonal[row] = 1 / factor[row];
+    FOR_GROUP(g) put(a->panel, row, g, without_dust(left[0][g] * a->inverse_diagonal[row]));
+}
+
+static void extend(abot_gp_algebra *a, size_t first) {
+    for (; first < a->count; first += WIDTH) {
+        size_t end = first + columns_from(first, a->count);
+        take_observations(a, first);
+        measure(a, a->panel, 0, end);
+        find_covariances(a, end);
+        solve_forward(a, 0, first);
+        for (size_t row = first; row < end; row++)
+            finish_row(a, row, row - first);
+    }
+}
+
+/* The first column holds the residuals, and the others a constant. */
+static double weigh(abot_gp_algebra *a, bool centre) {
+    double *panel = a->panel, shift = 0;
+    for (size_t j = 0; j < a->count; j++) {
+        FOR_GROUP(g) put(panel, j, g, vdouble_all(1));
+        panel[j * WIDTH] = a->residuals[j];
+    }
+    solve_forward(a, 0, a->count);
+    if (centre) {
+        double overlap = 0, norm = 0;
+        for (size_t j = 0; j < a->count; j++) {
+            overlap += panel[j * WIDTH] * panel[j * WIDTH + 1];
+            norm += panel[j * WIDTH + 1] * panel[j * WIDTH + 1];
+        }
+        shift = overlap / norm;
+    }
+    a->misfit = 0;
+    for (size_t j = 0; j < a->count; j++) {
+        a->residuals[j] -= shift;
+        panel[j * WIDTH] -= shift * panel[j * WIDTH + 1];
+        a->misfit += panel[j * WIDTH] * panel[j * WIDTH];
+    }
+    solve_backward(a, 0);
+    for (size_t j = 0; j < a->count; j++)
+        a->weights[j] = panel[j * WIDTH];
+    return shift;
+}
+
+VECTOR_INLINE void pull_along(const abot_gp_algebra *a, size_t start, bool squared, size_t first,
+                              size_t dimensions) {
+    vdouble sums[TILE][GROUP] = {0};
+    for (size_t j = start; j < a->count; j++)
+        FOR_ROWS(d, dimensions) FOR_GROUP(g) {
+            vdouble distance =
+                a->scaled[j * a->dimensions + first + d] - get(a->columns, first + d, g);
+            vdouble pull = get(a->panel, j, g);
+            sums[d][g] += (squared ? pull * distance : pull) * distance;
+        }
+    FOR_ROWS(d, dimensions) FOR_GROUP(g) put(a->sums, first + d, g, sums[d][g]);
+}
+
+/* Sums the distances from the columns along each dimension, weighted by the panel. */
+VECTOR_INLINE void sum_distances(const abot_gp_algebra *a, size_t start, bool squared) {
+    size_t d = 0;
+    for (; d + TILE <= a->dimensions; d += TILE)
+        pull_along(a, start, squared, d, TILE);
+    for (; d < a->dimensions; d++)
+        pull_along(a, start, squared, d, 1);
+}
+
+/* The panel holds what each observation's covariance is multiplied by. */
+static void give_gradients(const abot_gp_algebra *a, double factor, double *out, size_t count) {
+    for (size_t j = 0; j < a->count; j++)
+        FOR_GROUP(g) put(a->panel, j, g, get(a->panel, j, g) * get(a->slopes, j, g));
+    sum_distances(a, 0, false);
+    for (size_t lane = 0; lane < count; lane++)
+        for (size_t d = 0; d < a->dimensions; d++)
+            *out++ = a->sums[d * WIDTH + lane] * a->inverse_lengths[d] * factor;
+}
+
+static void give_means(const abot_gp_algebra *a, double *out, size_t count) {
+    vdouble means[GROUP] = {0};
+    for (size_t j = 0; j < a->count; j++)
+        FOR_GROUP(g) means[g] += a->weights[j] * get(a->panel, j, g);
+    memcpy(out, means, count * sizeof *out);
+}
+
+static void give_variances(const abot_gp_algebra *a, double signal_variance, double *out,
+                           size_t count) {
+    vdouble explained[GROUP] = {0};
+    for (size_t j = 0; j < a->count; j++)
+        FOR_GROUP(g) explained[g] += get(a->panel, j, g) * get(a->panel, j, g);
+    vdouble variances[GROUP];
+    FOR_GROUP(g) variances[g] = signal_variance * vdouble_max(1 - explained[g], vdouble_all(0));
+    memcpy(out, variances, count * sizeof *out);
+}
+
+static void predict(abot_gp_algebra *a, const abot_gp_query *query, double signal_variance) {
+    for (size_t first = 0; first < query->count; first += WIDTH) {
+        size_t count = columns_from(first, (size_t)query->count), at = first * a->dimensions;
+        take_points(a, query->points + at, count);
+        measure(a, a->panel, 0, a->count);
+        if (query->mean_gradients || query->variance_gradients)
+            find_slopes(a, a->panel, 0);
+        find_covariances(a, a->count);
+        if (query->means)
+            give_means(a, query->means + first, count);
+        if (query->latent_variances || query->variance_gradients)
+            solve_forward(a, 0, a->count);
+        if (query->latent_variances)
+            give_variances(a, signal_variance, query->latent_variances + first, count);
+        if (query->variance_gradients) {
+            solve_backward(a, 0);
+            give_gradients(a, -2 * signal_variance, query->variance_gradients + at, count);
+        }
+        if (query->mean_gradients) {
+            for (size_t j = 0; j < a->count; j++)
+                FOR_GROUP(g) put(a->panel, j, g, vdouble_all(a->weights[j]));
+            give_gradients(a, 1, query->mean_gradients + at, count);
+        }
+    }
+}
+
+/* Fills the panel, from row `first` down, with the derivatives by those columns' covariances. */
+static void find_sensitivities(const abot_gp_algebra *a, double signal_variance, size_t first) {
+    double weights[WIDTH] = {0};
+    memset(a->panel + first * WIDTH, 0, (a->count - first) * WIDTH * sizeof *a->panel);
+    for (size_t lane = 0; lane < columns_from(first, a->count); lane++) {
+        a->panel[(first + lane) * WIDTH + lane] = 1;
+        weights[lane] = a->weights[first + lane] / signal_variance;
+    }
+    solve_forward(a, first, a->count);
+    solve_backward(a, first);
+    /* A row below the columns' own stands for its mirror image too. */
+    for (size_t j = first; j < a->count; j++)
+        FOR_GROUP(g) {
+            vdouble twice = a->weights[j] * get(weights, 0, g) - get(a->panel, j, g);
+            put(a->panel, j, g, j < first + WIDTH ? 0.5 * twice : twice);
+        }
+}
+
+/* The inverse covariance is made and used a panel at a time, so it takes no memory. */
+static void differentiate(abot_gp_algebra *a, double signal_variance, double *by_lengths,
+                          double *by_noises) {
+    memset(by_lengths, 0, a->dimensions * sizeof *by_lengths);
+    for (size_t first = 0; first < a->count; first += WIDTH) {
+        find_sensitivities(a, signal_variance, first);
+        for (size_t lane = 0; lane < columns_from(first, a->count); lane++)
+            by_noises[first + lane] = a->panel[(first + lane) * WIDTH + lane];
+        take_observations(a, first);
+        measure(a, a->slopes, first, a->count);
+        find_slopes(a, a->slopes, first);
+        for (size_t j = first; j < a->count; j++)
+            FOR_GROUP(g) put(a->panel, j, g, get(a->panel, j, g) * get(a->slopes, j, g));
+        sum_distances(a, first, true);
+        for (size_t d = 0; d < a->dimensions; d++)
+            for (size_t lane = 0; lane < WIDTH; lane++)
+                by_lengths[d] += a->sums[d * WIDTH + lane];
+    }
+}
+
+const abot_gp_algebra_kernel ABOT_KERNEL(abot_gp_algebra_kernel) = {extend, weigh, predict,
+                                                                    differentiate};
