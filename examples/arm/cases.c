@@ -51,7 +51,8 @@ arm_case random_case(abot_random *random) {
     abot_arm_options_init(&options, sizeof options);
     for (uint32_t left = 1 + abot_random_below(random, 2); left; left--) {
         int joint = (int)abot_random_below(random, JOINTS);
-        abot_joint_state state = abot_random_below(random, 2) ? ABOT_JOINT_STUCK : ABOT_JOINT_OFFSET;
+        abot_joint_state state =
+            abot_random_below(random, 2) ? ABOT_JOINT_STUCK : ABOT_JOINT_OFFSET;
         double degrees = 30 + 30 * abot_random_uniform(random);
         damage(&options, joint, state, abot_random_below(random, 2) ? degrees : -degrees);
     }

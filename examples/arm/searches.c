@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static double knob(const char *n, double d){const char*s=getenv(n);return s?atof(s):d;}
 static int32_t outcome_of(measurement m) {
     return m.crossed ? ABOT_OUTCOME_FELL : ABOT_OUTCOME_MEASURED;
 }
@@ -22,7 +21,6 @@ static abot_result score_of(measurement m) {
 
 /* The paper's method, with the paper's settings. */
 void search_the_map(attempt *a) {
-if(knob("ONLY",0))return;
     abot_error error;
     abot_rows rows = {.struct_size = sizeof rows};
     check(abot_map_get_rows(a->e->map, &rows, &error), &error);
@@ -52,14 +50,18 @@ if(knob("ONLY",0))return;
     free(prior);
 }
 
-/* Plain Bayesian optimisation of the eight angles, with neither map nor model. */
+/*
+ * Plain Bayesian optimisation of the eight angles, with neither map nor model. Its settings are the
+ * best of those tried on --random-cases.
+ */
 void search_the_angles(attempt *a) {
-if(knob("ONLY",1)!=1)return;
     abot_bayesopt_options options;
     abot_bayesopt_options_init(&options, sizeof options);
     options.max_trials = TRIALS;
+    options.initial_trials = 5;
+    options.acquisition = ABOT_ACQUISITION_UCB;
+    options.kappa = 0.3;
     options.seed = a->seed;
-options.initial_trials=knob("INIT",10);options.acquisition=knob("ACQ",0);options.fitted=knob("FIT",15);options.kappa=knob("KAP",2);options.length_scale=knob("LS",.5);options.noise=knob("NZ",.001);options.candidates=knob("CAND",2000);options.mean=knob("MEAN",0);
 
     abot_bayesopt *bayesopt;
     abot_trial trial = {.struct_size = sizeof trial};
@@ -84,14 +86,12 @@ static int model_tips(void *intact, const double *poses, size_t count, double *t
     return 0;
 }
 
-/* Learns where the tip goes, and not only how far it misses. */
+/* Learns where the tip goes, and not only how far it misses. The settings are the defaults. */
 void search_beyond_the_map(attempt *a) {
-if(knob("ONLY",2)!=2)return;
     abot_refine_options options;
     abot_refine_options_init(&options, sizeof options);
     options.max_trials = TRIALS;
     options.seed = a->seed;
-options.length_scale=knob("LS",.5);options.noise=knob("NZ",.001);options.evaluations=knob("EV",2000);options.fall_radius=knob("FR",.1);options.max_step=knob("MS",1);options.tolerance=knob("TOL",0);
 
     abot_refine *refine;
     abot_refine_trial trial = {.struct_size = sizeof trial};

@@ -82,15 +82,15 @@ static void print_scenarios(const comparison *c) {
     for (size_t which = 0; which < CONDITIONS; which++) {
         printf("\n  %-10s", conditions[which].name);
         for (size_t s = 0; s < SCENARIOS; s++)
-            printf("%5g",
-                   median_of(trials_to_arrive, c->attempts + which * c->count + s * targets, targets));
+            printf("%5g", median_of(trials_to_arrive, c->attempts + which * c->count + s * targets,
+                                    targets));
     }
     puts("\n  the paper   <11  <11  <11  <11  <11  <11  <11  <11  <11  <11   31   20  <11  <11");
 }
 
 static void write_errors(const char *folder, const comparison *c) {
-    FILE *file =
-        open_results(folder, "arm_errors.csv", "condition,case,scenario,target_x,target_y,trial,error");
+    FILE *file = open_results(folder, "arm_errors.csv",
+                              "condition,case,scenario,target_x,target_y,trial,error");
     for (size_t i = 0; i < CONDITIONS * c->count; i++) {
         const arm_case *task = c->attempts[i].task;
         for (size_t trial = 0; trial < TRIALS; trial++)

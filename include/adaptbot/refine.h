@@ -46,7 +46,8 @@ typedef int (*abot_refine_model_fn)(void *context, const double *parameters, siz
 typedef struct abot_refine_options {
     uint32_t struct_size; /**< Set by abot_refine_options_init(). */
     uint32_t max_trials;  /**< The budget of trials, falls included. Default 30. */
-    /** The most candidates that one ask gives the model. Lower it if that is slow. Default 2,000. */
+    /** The most candidates that one ask gives the model. Lower it if that is slow. Default 2,000.
+     */
     uint32_t evaluations;
     int32_t isa;           /**< An ::abot_isa. Default automatic. */
     uint32_t weight_count; /**< The length of `weights`: the readings, or 0 without them. */
@@ -56,11 +57,11 @@ typedef struct abot_refine_options {
     uint64_t seed; /**< Decides every random choice. Default 0. */
 
     double tolerance; /**< Stop once a trial is no farther than this from the goal. Default 0. */
-    /** How far one trial's lesson carries. Lower it if the error changes quickly. Default 0.5. */
+    /** How far one trial's lesson carries. Lower it if the error changes quickly. Default 0.3. */
     double length_scale;
     /**
      * The variance of a reading, as a share of that of the model's error: 0.01 for a sensor good to
-     * 1 cm and a model wrong by 10. Default 0.001.
+     * 1 cm and a model wrong by 10. Too high a value makes the search creep. Default 0.001.
      */
     double noise;
     /**

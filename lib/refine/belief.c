@@ -4,8 +4,11 @@
  */
 #include "refine/refine.h"
 
-#include <stdlib.h>
-static double knob(const char *n, double d){const char*s=getenv(n);return s?atof(s):d;}
+/*
+ * The share of a prediction's variance that counts against it. With none, trials leap to wherever
+ * the error is least known; with all, they creep.
+ */
+static const double caution = 0.5;
 
 static double within(double x, double lower, double upper) {
     return x < lower ? lower : x > upper ? upper : x;
@@ -27,7 +30,8 @@ double abot_refine_distance(const abot_refine *r, const double *readings) {
 const refine_record *abot_refine_best(const abot_refine *r) {
     const refine_record *best = NULL;
     for (const refine_record *record = r->history; record < r->history + r->trials; record++)
-        if (record->outcome == ABOT_OUTCOME_MEASURED && (!best || record->distance < best->distance))
+        if (record->outcome == ABOT_OUTCOME_MEASURED &&
+            (!best || record->distance < best->distance))
             best = record;
     return best;
 }
@@ -71,7 +75,8 @@ void abot_refine_learn(abot_refine *r) {
     record->surprise = squared_distance(r, record->readings, r->rating.predicted) /
                        fmax(share + r->options.noise, 1e-10);
     for (size_t i = 0; i < r->reading_count; i++) {
-        double miss = within(record->readings[i] - record->modelled[i], -ABOT_LARGEST, ABOT_LARGEST);
+        double miss =
+            within(record->readings[i] - record->modelled[i], -ABOT_LARGEST, ABOT_LARGEST);
         abot_gp_data data = {.struct_size = sizeof data,
                              .dimensions = r->parameter_count,
                              .count = 1,
@@ -114,14 +119,11 @@ void abot_refine_rate(abot_refine *r, const double *parameters, const double *mo
                       size_t count) {
     double shares[REFINE_BATCH], variance = error_variance(r);
     predict(r, parameters, modelled, count, shares);
-    const refine_record *best = abot_refine_best(r);
-    double C=knob("C",1), K=knob("K",0), EI=knob("EI",0);
     for (size_t k = 0; k < count; k++) {
-        double sd = r->rating.sds[k] = sqrt(variance * shares[k]);
-        double distance = abot_refine_distance(r, r->rating.predicted + k * r->reading_count);
-        double m = sqrt(distance*distance + C*sd*sd), cost = m - K*sd;
-        if (EI && best && sd>0) { double s=EI*sd, z=(best->distance-m)/s;
-            cost = z>-5 ? -log(s*(z*.5*erfc(-z/sqrt(2))+exp(-z*z/2)/sqrt(2*M_PI))) : -log(s/(z*z+2.6)/sqrt(2*M_PI))+z*z/2; }
-        r->rating.costs[k] = is_feasible(r, modelled + k * r->reading_count) ? cost : INFINITY;
+        size_t at = k * r->reading_count;
+        double left = variance * shares[k];
+        double cost = squared_distance(r, r->rating.predicted + at, r->goal) + caution * left;
+        r->rating.sds[k] = sqrt(left);
+        r->rating.costs[k] = is_feasible(r, modelled + at) ? cost : INFINITY;
     }
 }

@@ -183,7 +183,8 @@ static bool climb(choice *c) {
 static abot_status record_the_highest(const choice *c) {
     abot_refine *r = c->r;
     const refine_climber *best = NULL;
-    for (const refine_climber *climber = r->climbers; climber < r->climbers + c->climbers; climber++)
+    for (const refine_climber *climber = r->climbers; climber < r->climbers + c->climbers;
+         climber++)
         if (climber->cost < (best ? best->cost : INFINITY))
             best = climber;
     if (!best)

@@ -20,7 +20,7 @@ enum {
 typedef enum refine_next {
     REFINE_UNCHOSEN = 0,
     REFINE_PENDING = 1,
-    REFINE_LOST = 2,        /* a trial to give again */
+    REFINE_LOST = 2,      /* a trial to give again */
     REFINE_NONE_FOUND = 3 /* nothing, as the last ask found no feasible candidate */
 } refine_next;
 

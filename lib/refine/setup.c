@@ -9,7 +9,7 @@
 static const abot_refine_options defaults = {.struct_size = sizeof defaults,
                                              .max_trials = 30,
                                              .evaluations = 2000,
-                                             .length_scale = 0.5,
+                                             .length_scale = 0.3,
                                              .noise = 0.001,
                                              .max_step = 1,
                                              .fall_radius = 0.1};

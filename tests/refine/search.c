@@ -26,7 +26,7 @@ TEST(predictions_follow_the_manuals_equations) {
     FOR_EACH_ISA(isa) {
         abot_refine_options options = default_options();
         options.isa = (int32_t)isa;
-        options.length_scale = 0.3;
+        options.length_scale = 0.25;
         options.noise = 0.02;
         options.weights = (double[]){2, 0.5};
         options.weight_count = 2;
@@ -37,8 +37,8 @@ TEST(predictions_follow_the_manuals_equations) {
         abot_refine_trial next = ask(refine, NULL);
 
         /* The inverse of the two trials' covariance matrix is (p, q; q, p). */
-        double k = matern(a, b, 0.3), p = 1.02 / (1.02 * 1.02 - k * k), q = -p * k / 1.02;
-        double ka = matern(next.parameters, a, 0.3), kb = matern(next.parameters, b, 0.3), s = 0;
+        double k = matern(a, b, 0.25), p = 1.02 / (1.02 * 1.02 - k * k), q = -p * k / 1.02;
+        double ka = matern(next.parameters, a, 0.25), kb = matern(next.parameters, b, 0.25), s = 0;
         read_intact(next.parameters, modelled);
         for (size_t i = 0; i < 2; i++) {
             double ea = 0.15 + (i ? 0.3 : -0.3) * a[1], eb = 0.15 + (i ? 0.3 : -0.3) * b[1];
@@ -123,7 +123,8 @@ TEST(with_no_step_it_tries_each_row_once) {
     uint32_t seen = 0;
     for (size_t i = 0; i < ROWS; i++) {
         abot_refine_trial trial = run_trial(refine, ABOT_OUTCOME_MEASURED);
-        assert_same(separation(trial.parameters, rows_of(map).parameters + 2 * (size_t)trial.row), 0);
+        assert_same(separation(trial.parameters, rows_of(map).parameters + 2 * (size_t)trial.row),
+                    0);
         seen |= 1U << trial.row;
     }
     assert_int_equal(seen, (1U << ROWS) - 1);
@@ -140,7 +141,8 @@ TEST(later_trials_keep_away_from_falls) {
     for (size_t i = 0; i < COUNT_OF(falls); i++) {
         memcpy(falls[i], run_trial(refine, ABOT_OUTCOME_FELL).parameters, sizeof *falls);
         for (size_t earlier = 0; earlier < i; earlier++)
-            assert_true(separation(falls[i], falls[earlier]) > default_options().fall_radius - 1e-12);
+            assert_true(separation(falls[i], falls[earlier]) >
+                        default_options().fall_radius - 1e-12);
     }
     assert_int_equal(stats_of(refine).falls, 8);
     assert_refused(abot_refine_get_best(refine, NULL, NULL, &error), ABOT_ERROR_STATE,

@@ -38,7 +38,8 @@ TEST(the_budget_counts_falls_and_the_best_is_the_nearest_measured) {
     assert_same(result.readings[1], 4.2);
     assert_ok(abot_refine_get_trial(refine, 0, NULL, &result, &error));
     assert_true(result.outcome == ABOT_OUTCOME_FELL && !result.readings && isinf(result.distance));
-    assert_refused(abot_refine_get_trial(refine, 4, NULL, NULL, &error), ABOT_ERROR_ARGUMENT, "index");
+    assert_refused(abot_refine_get_trial(refine, 4, NULL, NULL, &error), ABOT_ERROR_ARGUMENT,
+                   "index");
     destroy(refine, map);
 }
 
@@ -74,7 +75,8 @@ TEST(a_cancelled_ask_and_a_refused_tell_change_nothing) {
         assert_int_equal(abot_refine_ask(refine, model, &log, &trial, &error), ABOT_CANCELLED);
         assert_int_equal(log.calls, call);
     }
-    assert_refused(abot_refine_ask(refine, NULL, NULL, &trial, &error), ABOT_ERROR_ARGUMENT, "model");
+    assert_refused(abot_refine_ask(refine, NULL, NULL, &trial, &error), ABOT_ERROR_ARGUMENT,
+                   "model");
     assert_refused(abot_refine_ask(refine, model, NULL, &unset, &error), ABOT_ERROR_ARGUMENT,
                    "struct_size");
     assert_refused(tell(refine, 1, ABOT_OUTCOME_MEASURED, goal), ABOT_ERROR_STATE, "not pending");
@@ -129,7 +131,8 @@ TEST(bad_options_are_named) {
     assert_option_refused((o.weights = zeros, o.weight_count = 2), bad, "must not all be 0");
     assert_option_refused((o.weights = negative, o.weight_count = 2), bad, "weights[1]");
     assert_option_refused((o.lower = zeros, o.bound_count = 2), bad, "upper must not be NULL");
-    assert_option_refused((o.lower = zeros, o.upper = negative, o.bound_count = 2), bad, "upper[1]");
+    assert_option_refused((o.lower = zeros, o.upper = negative, o.bound_count = 2), bad,
+                          "upper[1]");
     assert_option_refused((o.map_readings = table, o.map_reading_count = COUNT_OF(table)), bad,
                           "map_readings[7]");
     assert_refused(abot_refine_create(map, goal, 1, NULL, &refine, &error), bad, "descriptors");

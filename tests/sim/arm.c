@@ -140,8 +140,9 @@ TEST(bad_input_is_refused) {
 
     abot_reach reach;
     assert_ok(abot_arm_create(NULL, &arm, &error));
-    assert_refused(abot_arm_reach(arm, (double[JOINTS]){[5] = NAN}, 1, &reach, sizeof reach, &error),
-                   ABOT_ERROR_ARGUMENT, "poses[5] must be from 0 to 1");
+    assert_refused(
+        abot_arm_reach(arm, (double[JOINTS]){[5] = NAN}, 1, &reach, sizeof reach, &error),
+        ABOT_ERROR_ARGUMENT, "poses[5] must be from 0 to 1");
     assert_refused(abot_arm_reach(arm, (double[JOINTS]){0}, 1, &reach, 8, &error),
                    ABOT_ERROR_ARGUMENT, "reach_stride");
     abot_arm_destroy(arm);

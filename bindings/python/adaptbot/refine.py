@@ -110,7 +110,7 @@ class Refinement(Saved):
         tolerance: float = 0,
         max_trials: int = 30,
         evaluations: int = 2000,
-        length_scale: float = 0.5,
+        length_scale: float = 0.3,
         noise: float = 0.001,
         max_step: float = 1,
         fall_radius: float = 0.1,
