@@ -16,6 +16,12 @@ holds "$(summary results/read recovery trials)" == "$(($(wc -l <results/read/tri
 "$hexapod" --evaluations 800 --map-only --out plain --paper-search
 holds "$(summary mirrored map elites)" '>' "$(summary plain map elites)"
 holds "$(summary mirrored map best_speed) - $(summary plain map best_speed)" '<' 0.005
+"$hexapod" --evaluations 800 --damaged-evaluations 800 --map-only --out extended
+holds "$(summary extended map elites)" '>' "$(summary mirrored map elites) + 500"
+"$hexapod" --evaluations 800 --rehearse --hypotheses 16 --threads 1 --out rehearsed/one
+"$hexapod" --evaluations 800 --rehearse --hypotheses 16 --threads 3 --out rehearsed/three
+diff rehearsed/{one,three}/trials.csv || fail "the rehearsal depends on the number of threads"
+holds "$(summary rehearsed/one forecast median_trials_to_stop)" '>=' 1
 "$hexapod" --help | grep -e --save-map
 
 program=$hexapod
@@ -25,6 +31,7 @@ refused 'needs --layout' --map short.dat
 refused 'a gait has 36' --map short.dat --layout nature
 refused 'one of snapshot, nature' --map short.dat --layout science
 refused 'whole number' --evaluations many
+refused 'goes with --rehearse' --hypotheses 8
 refused 'one of 0, 1' --damage lost:6
 refused 'nowhere/map' --save-map nowhere/map
 refused 'short.dat' --out short.dat

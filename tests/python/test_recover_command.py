@@ -45,6 +45,7 @@ def test_the_commands_follow_the_library_with_every_flag(cli):
             "descriptors": trial.descriptors.tolist(),
             "predicted": trial.predicted,
             "sd": trial.sd,
+            "risk": trial.risk,
         }
         cli("recover", "tell", "state", word)
         twin.tell(**{word[2:]: True} if word.startswith("--") else {"score": float(word)})

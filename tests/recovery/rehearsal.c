@@ -2,7 +2,7 @@
 #include "recovery/rehearsed.h"
 
 enum {
-    ROWS = 1100, /* more than one tile of the kernel, and no multiple of a vector */
+    ROWS = 1100, /* no multiple of a vector */
     HYPOTHESES = 12
 };
 

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import adaptbot
-from adaptbot.cli import attractors, map_build, map_files, plot, recover, refine, watch
+from adaptbot.cli import attractors, map_build, map_files, plot, recover, refine, rehearse, watch
 from adaptbot.cli.shell import BAD_INPUT, Parser, complain, group
 
 
@@ -27,9 +27,10 @@ def build_parser() -> Parser:
     )
     parser.add_argument("--version", action="version", version=f"adaptbot {adaptbot.__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    maps = group(commands, "map", "build, import, export or describe a map of behaviours")
+    maps = group(commands, "map", "build, import, export, describe or rehearse a map of behaviours")
     map_build.add_to(maps)
     map_files.add_to(maps)
+    rehearse.add_to(maps)
     recover.add_to(group(commands, "recover", "find a behaviour that works, one trial at a time"))
     refine.add_to(group(commands, "refine", "reach a goal by leaving the map, with your simulator"))
     attractors.add_to(commands)

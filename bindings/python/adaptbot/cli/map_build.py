@@ -97,7 +97,7 @@ def _build(arguments: Namespace) -> None:
     if (arguments.workers or 0) > _MAX_WORKERS:
         raise ArgumentError(f"--workers must be at most {_MAX_WORKERS}")
     check_output(arguments.output, arguments.robot)
-    check_replaceable(arguments.output, by_map=True)
+    check_replaceable(arguments.output, "MAP")
     checkpoint, faults = f"{arguments.output}.checkpoint", _FaultLog(f"{arguments.output}.faults")
     if arguments.restart:
         discard(checkpoint)

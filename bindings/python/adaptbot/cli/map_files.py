@@ -90,7 +90,7 @@ def _import(arguments: Namespace) -> None:
             encoding=arguments.encoding or "utf-8-sig",
             progress=True,
         )
-    check_replaceable(arguments.output, by_map=True)
+    check_replaceable(arguments.output, "MAP")
     map.save(arguments.output)
     print(f"Imported {_shape(map)}.")
 
@@ -118,7 +118,7 @@ def _read_headerless(arguments: Namespace) -> Map:
 
 def _export(arguments: Namespace) -> None:
     check_output(arguments.output, arguments.map)
-    check_replaceable(arguments.output, by_map=False)
+    check_replaceable(arguments.output, None)
     map = load_map(arguments.map)
     if arguments.layout:
         map.write_text(arguments.output, arguments.layout)

@@ -7,38 +7,48 @@ import os
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+import numpy as np
+
 from adaptbot.cli.shell import Commands, check_output, command, count_of, number, one_line, whole
 from adaptbot.cli.stored import State, changing, load_map
 from adaptbot.errors import ArgumentError
 from adaptbot.recovery import Recovery, Trial
+from adaptbot.rehearsal import Rehearsal
 
 _ASK = """\
 It prints one of these, on one line:
 
-  {"trial": 1, "row": 52, "parameters": [...], "descriptors": [...], "predicted": 0.4, "sd": 0.1}
+  {"trial": 1, "row": 52, "parameters": [...], "descriptors": [...], "predicted": 0.4, "sd": 0.1,
+   "risk": 0.1}
   {"done": true, "reason": "good_enough", "best": {"trial": 3, ..., "score": 0.3}}
 
-The reason is target_reached, good_enough, budget_spent or nothing_left, and "best" is null if
-every trial fell. Asking again before telling gives the same trial."""
+The reason is target_reached, good_enough, budget_spent, nothing_left or too_risky, and "best" is
+null if every trial fell. Asking again before telling gives the same trial."""
 
 _SETTINGS = {
     "length_scale": "how far, between descriptors, one trial's lesson carries",
-    "kappa": "standard deviations added to each prediction; raise it to explore more",
-    "noise": "the variance of a measurement; raise it if repeated trials disagree",
-    "signal_variance": "the variance of the map's error before any trial",
+    "kappa": "standard deviations added to each prediction; raise it to explore more "
+    "(default 0.05, or 0.75 with a rehearsal)",
+    "noise": "the variance of a measurement; raise it if repeated trials disagree "
+    "(default 0.001, or 0.04 with a rehearsal)",
+    "signal_variance": "the variance of the prior's error before any trial "
+    "(default 1, or 0.08 with a rehearsal)",
     "max_trials": "the budget of trials, falls included",
     "stop_ratio": "stop when the best score reaches this share of the best prediction; "
     "0 switches the rule off",
     "target": "stop when a score reaches this",
     "fall_score": "the score to learn from a fall, in place of an automatic penalty",
+    "max_risk": "suggest nothing with a higher predicted chance of a fall",
+    "base_risk": "the chance of a fall that nothing has foretold",
 }
 
 
 def add_to(commands: Commands) -> None:
-    """Adds start, ask, tell, undo and status."""
+    """Adds start, forecast, ask, tell, undo and status."""
     parser = command(commands, "start", _start, "begin a recovery on a map")
     parser.add_argument("map", metavar="MAP", help="from `map build` or `map import`")
     parser.add_argument("state", metavar="STATE", help="the file in which to keep the trials")
+    parser.add_argument("--rehearsal", metavar="FILE", help="from `map rehearse`, as the prior")
     for name, summary in _SETTINGS.items():
         default = (Recovery.__init__.__kwdefaults__ or {})[name]
         parser.add_argument(
@@ -56,6 +66,10 @@ def add_to(commands: Commands) -> None:
     )
     parser.add_argument("--allow-repeats", action="store_true", help="let a row be tried again")
     parser.add_argument("--force", action="store_true", help="replace STATE if it exists")
+
+    summary = "say how many trials a rehearsed recovery is likely to need, before the first"
+    parser = _on_state(command(commands, "forecast", _forecast, summary))
+    parser.add_argument("--json", action="store_true", help="print the result for each hypothesis")
 
     _on_state(command(commands, "ask", _ask, "print the next trial, or the result, as JSON", _ASK))
 
@@ -78,28 +92,49 @@ def add_to(commands: Commands) -> None:
 def _on_state(parser: ArgumentParser) -> ArgumentParser:
     parser.add_argument("state", metavar="STATE", help="from `recover start`")
     parser.add_argument("--map", help="where the map is now, if it has moved")
+    parser.add_argument("--rehearsal", help="where the rehearsal is now, if it has moved")
     return parser
 
 
 def _start(arguments: Namespace) -> None:
-    check_output(arguments.state, arguments.map)
+    check_output(arguments.state, *filter(None, (arguments.map, arguments.rehearsal)))
     if os.path.exists(arguments.state) and os.path.getsize(arguments.state) and not arguments.force:
         raise ArgumentError(
             f"{arguments.state} exists; to discard it and start again, give --force"
         )
+    map = load_map(arguments.map)
     recovery = Recovery(
-        load_map(arguments.map),
+        map,
+        rehearsal=Rehearsal.load(map, arguments.rehearsal) if arguments.rehearsal else None,
         scale="absolute" if arguments.absolute else "relative",
         allow_repeats=arguments.allow_repeats,
         **{name: getattr(arguments, name) for name in _SETTINGS},
     )
-    State(recovery, arguments.map).save(arguments.state)
+    State(recovery, arguments.map, arguments.rehearsal).save(arguments.state)
     rows, trials = count_of(len(recovery.map), "behaviour"), count_of(arguments.max_trials, "trial")
     print(f"Ready to search {rows} in up to {trials}.")
 
 
+def _forecast(arguments: Namespace) -> None:
+    forecast = State.load(arguments.state, arguments.map, arguments.rehearsal).recovery.forecast()
+    if arguments.json:
+        columns = {name: np.asarray(values).tolist() for name, values in vars(forecast).items()}
+        print(json.dumps({k: [x if x == x else None for x in v] for k, v in columns.items()}))
+        return
+
+    median, most = np.ceil(np.quantile(forecast.trials, [0.5, 0.9]))
+    print(f"Trials: {median:g} in the median, and at most {most:g} in 9 cases out of 10.")
+    print(f"Falls: {forecast.falls.mean():.2g} on average.")
+    found = ~np.isnan(forecast.score)
+    if found.any():
+        score, best = (np.median(x[found]) for x in (forecast.score, forecast.best_possible))
+        print(f"Score: {score:.4g} in the median, where the best possible is {best:.4g}.")
+    if not found.all():
+        print(f"Under {(~found).sum():,} of {len(found):,} hypotheses, it finds nothing safe.")
+
+
 def _ask(arguments: Namespace) -> None:
-    with changing(arguments.state, arguments.map) as recovery:
+    with changing(arguments.state, arguments.map, arguments.rehearsal) as recovery:
         trial = recovery.ask()
     print(json.dumps(_as_json(trial) or _ending(recovery)))
 
@@ -107,7 +142,7 @@ def _ask(arguments: Namespace) -> None:
 def _tell(arguments: Namespace) -> None:
     if (arguments.score is not None) + arguments.fell + arguments.lost != 1:
         raise ArgumentError("tell needs exactly one of SCORE, --fell and --lost")
-    with changing(arguments.state, arguments.map) as recovery:
+    with changing(arguments.state, arguments.map, arguments.rehearsal) as recovery:
         pending = recovery.stats.pending_id
         if pending and arguments.trial not in (None, pending):
             raise ArgumentError(f"trial {pending} is waiting for its result, not {arguments.trial}")
@@ -115,14 +150,14 @@ def _tell(arguments: Namespace) -> None:
 
 
 def _undo(arguments: Namespace) -> None:
-    with changing(arguments.state, arguments.map) as recovery:
+    with changing(arguments.state, arguments.map, arguments.rehearsal) as recovery:
         recovery.undo()
     pending = recovery.stats.pending_id
     print(f"Trial {pending} is waiting for its result again." if pending else "Undone: ask again.")
 
 
 def _status(arguments: Namespace) -> None:
-    state = State.load(arguments.state, arguments.map)
+    state = State.load(arguments.state, arguments.map, arguments.rehearsal)
     recovery = state.recovery
     stats, best, trials = recovery.stats, recovery.best, recovery.trials
     if arguments.json:
@@ -162,4 +197,5 @@ def _as_json(trial: Trial | None) -> dict[str, Any] | None:
         "descriptors": trial.descriptors.tolist(),
         "predicted": trial.predicted,
         "sd": trial.sd,
+        "risk": trial.risk,
     } | ({} if trial.score is None else {"score": trial.score, "fell": trial.fell})

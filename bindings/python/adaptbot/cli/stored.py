@@ -18,6 +18,7 @@ from adaptbot.errors import ArgumentError, FormatError, MismatchError, Unsupport
 from adaptbot.map import Map
 from adaptbot.recovery import Recovery
 from adaptbot.refine import Refinement
+from adaptbot.rehearsal import Rehearsal
 
 _MAGIC = b"\x89ABOT\r\n\x1a"
 _VERSION = 1
@@ -33,6 +34,8 @@ class _Kind:
     command: str
     files: tuple[str, ...]
     """The other files that it points to, each named as the flag that says where it has moved."""
+    optional: tuple[str, ...] = ()
+    """Those of them that it can do without."""
 
     @property
     def format(self) -> str:
@@ -40,7 +43,7 @@ class _Kind:
 
 
 _STATES = {
-    "state": _Kind("recovery", "recover", ("map",)),
+    "state": _Kind("recovery", "recover", ("map", "rehearsal"), optional=("rehearsal",)),
     "refinement": _Kind("refinement", "refine", ("map", "robot")),
 }
 
@@ -54,11 +57,11 @@ def kind_of(path: str) -> str | None:
     return next((key for key in _STATES if f'"{_STATES[key].format}"'.encode() in start), None)
 
 
-def check_replaceable(path: str, by_map: bool) -> None:
+def check_replaceable(path: str, kind: str | None) -> None:
     """A slip in `-o` must not put a map in the place of other work, or a table in a map's."""
     if not os.path.isfile(path) or not os.path.getsize(path):
         return
-    if kind_of(path) != ("MAP" if by_map else None):
+    if kind_of(path) != kind:
         raise ArgumentError(f"{path} is a file of another kind: delete it, or choose another name")
 
 
@@ -67,6 +70,8 @@ def load_map(path: str) -> Map:
     kind = kind_of(path)
     if kind in _STATES:
         raise FormatError(f"{path}: this is the state of a {_STATES[kind].noun}, not a map")
+    if kind == "RHSL":
+        raise FormatError(f"{path}: this is a rehearsal, not a map")
     if kind is None:
         raise FormatError(f"{path}: this is not a map file; `adaptbot map import` reads tables")
     return Elites.load(path).to_map() if kind == "ELIT" else Map.load(path)
@@ -74,20 +79,33 @@ def load_map(path: str) -> Map:
 
 @dataclass
 class State:
-    """A recovery, and where its map is."""
+    """A recovery, and where its map and any rehearsal are."""
 
     recovery: Recovery
     map_path: str
+    rehearsal_path: str | None = None
 
     def save(self, path: str) -> None:
         """Replaces the file atomically."""
-        _write(path, _STATES["state"], self.recovery, self.map_path)
+        files = filter(None, (self.map_path, self.rehearsal_path))
+        _write(path, _STATES["state"], self.recovery, *files)
 
     @classmethod
-    def load(cls, path: str, map_path: str | None = None) -> State:
-        """Opens a state and its map, which may have moved with it or have stayed behind."""
-        recovery, files = _read(path, _STATES["state"], Recovery.from_bytes, map_path)
+    def load(
+        cls, path: str, map_path: str | None = None, rehearsal_path: str | None = None
+    ) -> State:
+        """Opens a state and its files, which may have moved with it or have stayed behind."""
+        recovery, files = _read(path, _STATES["state"], _resume_recovery, map_path, rehearsal_path)
         return cls(recovery, *files)
+
+
+def _resume_recovery(map: Map, snapshot: bytes, rehearsal_path: str | None = None) -> Recovery:
+    rehearsal = Rehearsal.load(map, rehearsal_path) if rehearsal_path else None
+    return Recovery.from_bytes(map, snapshot, rehearsal)
+
+
+def _resume_refinement(map: Map, snapshot: bytes, _robot_path: str) -> Refinement:
+    return Refinement.from_bytes(map, snapshot)
 
 
 @dataclass
@@ -106,18 +124,18 @@ class RefineState:
     def load(cls, path: str, map_path: str | None, robot_path: str | None) -> RefineState:
         """Opens a state and its map, and finds the robot's file."""
         kind = _STATES["refinement"]
-        search, files = _read(path, kind, Refinement.from_bytes, map_path, robot_path)
+        search, files = _read(path, kind, _resume_refinement, map_path, robot_path)
         return cls(search, *files)
 
 
 @contextlib.contextmanager
-def changing(path: str, map_path: str | None) -> Iterator[Recovery]:
+def changing(path: str, map_path: str | None, rehearsal_path: str | None) -> Iterator[Recovery]:
     """A stored recovery, to be saved if it changes. Other commands wait their turn."""
     with _locked(path):
-        state = State.load(path, map_path)
+        state = State.load(path, map_path, rehearsal_path)
         before = state.recovery.to_bytes()
         yield state.recovery
-        if map_path or state.recovery.to_bytes() != before:
+        if map_path or rehearsal_path or state.recovery.to_bytes() != before:
             state.save(path)
 
 
@@ -145,7 +163,7 @@ def _locked(path: str) -> Iterator[None]:
 
 def _write(path: str, kind: _Kind, search: Saved, *files: str) -> None:
     contents: dict[str, object] = {"format": kind.format, "version": _VERSION}
-    for name, place in zip(kind.files, map(_anchored, files), strict=True):
+    for name, place in zip(kind.files, map(_anchored, files), strict=False):
         contents |= {name: os.path.relpath(place, _folder_of(path)), f"{name}_absolute": place}
     contents["snapshot"] = base64.b64encode(search.to_bytes()).decode()
     with replacing(path) as file:
@@ -153,7 +171,7 @@ def _write(path: str, kind: _Kind, search: Saved, *files: str) -> None:
 
 
 def _read(
-    path: str, kind: _Kind, resume: Callable[[Map, bytes], _Search], *given: str | None
+    path: str, kind: _Kind, resume: Callable[..., _Search], *given: str | None
 ) -> tuple[_Search, list[str]]:
     """The search, and where each of its files is, unless that is given."""
     if _STATES.get(kind_of(path) or "") != kind:
@@ -163,25 +181,29 @@ def _read(
             contents = json.load(file)
         if contents["version"] > _VERSION:
             raise UnsupportedError(f"{path}: the file is from a newer release")
-        near = [os.path.normpath(os.path.join(_folder_of(path), contents[x])) for x in kind.files]
-        absolute = [os.fspath(contents[f"{name}_absolute"]) for name in kind.files]
+        names = [name for name in kind.files if name in contents or name not in kind.optional]
+        near = [os.path.normpath(os.path.join(_folder_of(path), contents[x])) for x in names]
+        absolute = [os.fspath(contents[f"{name}_absolute"]) for name in names]
         snapshot = base64.b64decode(contents["snapshot"], validate=True)
     except (ValueError, KeyError, TypeError, RecursionError):
         raise FormatError(f"{path}: the file is damaged") from None
 
+    if any(given[len(names) :]):
+        raise ArgumentError(f"{path}: this {kind.noun} started without a {kind.files[len(names)]}")
     files = []
-    for name, place, *places in zip(kind.files, given, near, absolute, strict=True):
+    for name, place, *places in zip(names, given, near, absolute, strict=False):
         if not (found := place or next(filter(os.path.exists, places), None)):
             advice = f"if it has moved, give --{name}"
             raise MismatchError(f"{path}: its {name} {places[0]} is gone; {advice}")
         files.append(found)
     map = load_map(files[0])
     try:
-        return resume(map, snapshot), files
-    except MismatchError:
+        return resume(map, snapshot, *files[1:]), files
+    except MismatchError as error:
+        at = -1 if "another rehearsal" in str(error) else 0
         raise MismatchError(
-            f"{path}: the map {files[0]} has changed since this {kind.noun} started; "
-            "give the old one with --map, or start again"
+            f"{path}: the {names[at]} {files[at]} has changed since this {kind.noun} started; "
+            f"give the old one with --{names[at]}, or start again"
         ) from None
     except (FormatError, UnsupportedError) as error:
         raise type(error)(f"{path}: {error}") from None

@@ -95,7 +95,8 @@ def draw_trials(axes: Axes, *scores: ArrayLike, fell: ArrayLike, ids: ArrayLike)
 
 def _stages(recovery: Recovery) -> dict[int, Array]:
     """The predictions after evenly spread numbers of trials, found by undoing a copy."""
-    copy, stages = Recovery.from_bytes(recovery.map, recovery.to_bytes()), {}
+    rehearsal = recovery.options["rehearsal"]
+    copy, stages = Recovery.from_bytes(recovery.map, recovery.to_bytes(), rehearsal), {}
     counts = np.unique(np.linspace(0, recovery.stats.trials, MAX_STAGES).round().astype(int))
     for count in counts[::-1].tolist():
         while copy.stats.trials > count:

@@ -1,0 +1,87 @@
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import adaptbot as ab
+
+# Under hypothesis h the best x is h / 4, and the robot falls where x is more than 0.6 above that.
+EVALUATOR = """
+import json, os, sys
+best = int(os.environ["ADAPTBOT_HYPOTHESIS"]) / 4
+for line in sys.stdin:
+    request = json.loads(line)
+    x, = request["parameters"]
+    if os.path.exists("broken") and best == 0.5 or os.path.exists("flaky") and x == 0:
+        sys.exit("no luck")
+    score = None if x > best + 0.6 else 1 - abs(x - best)
+    print(json.dumps({"id": request["id"], "score": score, "descriptors": [x]}), flush=True)
+"""
+X = np.linspace(0, 1, 9)
+REHEARSE = "map", "rehearse", "robot.toml", "map", "-o", "table", "--workers", 1, "--hypotheses"
+
+
+@pytest.fixture
+def map():
+    Path("robot.py").write_text(EVALUATOR)
+    Path("robot.toml").write_text(
+        f'command = ["{sys.executable}", "-S", "robot.py"]\nmax_faults = 2\n'
+        "parameters.x = [0, 1]\ndescriptors.x = { range = [0, 1], bins = 9 }"
+    )
+    map = ab.Map(X[:, None], X[:, None], 1 - X)
+    map.save("map")
+    return map
+
+
+def test_a_rehearsal_resumes_after_a_fault_and_guides_a_recovery(cli, map):
+    Path("broken").touch()
+    assert cli.run(*REHEARSE, 5) == 2
+    assert "2 faults in a row, at row 1 under hypothesis 2" in cli.err and "no luck" in cli.err
+    assert len(ab.Rehearsal.load(map, "table")) == 2
+    Path("broken").unlink()
+    assert "Resuming" in cli(*REHEARSE, 5)
+    rehearsal, best = ab.Rehearsal.load(map, "table"), np.arange(5)[:, None] / 4
+    np.testing.assert_array_equal(rehearsal.fell, best + 0.6 < X)
+    np.testing.assert_array_equal(rehearsal.scores, np.where(rehearsal.fell, 0, 1 - abs(X - best)))
+
+    cli("recover", "start", "map", "state", "--rehearsal", "table", "--max-risk", 0.4)
+    twin = ab.Recovery(map, rehearsal=rehearsal, max_risk=0.4)
+    forecast = json.loads(cli("recover", "forecast", "state", "--json"))
+    assert forecast["trials"] == twin.forecast().trials.tolist()
+    assert "in the median" in cli("recover", "forecast", "state")
+    while trial := twin.ask():
+        asked = json.loads(cli("recover", "ask", "state"))
+        assert (asked["row"], asked["risk"]) == (trial.row, trial.risk)
+        score = 1 - abs(trial.parameters[0] - 0.75)
+        twin.tell(score)
+        cli("recover", "tell", "state", score)
+    assert json.loads(cli("recover", "ask", "state"))["best"]["parameters"] == [0.75]
+    cli("plot", "state")
+    assert "before the first ask" in cli.refuses("recover", "forecast", "state")
+
+    Path("table").rename("moved")
+    assert "give --rehearsal" in cli.refuses("recover", "status", "state")
+    ab.Rehearsal(map, rehearsal.scores[:2]).save("table")
+    assert "the rehearsal" in cli.refuses("recover", "status", "state")
+    cli("recover", "undo", "state", "--rehearsal", "moved")
+    assert "waiting" in cli("recover", "status", "state")
+
+
+def test_one_fault_counts_as_a_fall(cli, map):
+    Path("flaky").touch()
+    cli(*REHEARSE, 2)
+    assert "row 0 under hypothesis 1 counts as a fall" in cli.err
+    assert ab.Rehearsal.load(map, "table").fell[:, :2].tolist() == [[True, False]] * 2
+
+
+def test_files_that_do_not_belong_together_are_refused(cli, map):
+    ab.Rehearsal(ab.Map(X[:, None], X[:, None], X), [X, X]).save("table")
+    assert "another map" in cli.refuses("recover", "start", "map", "state", "--rehearsal", "table")
+    assert "a rehearsal, not a map" in cli.refuses("recover", "start", "table", "state")
+    assert "--restart" in cli.refuses(*REHEARSE, 2)
+    cli("recover", "start", "map", "state")
+    assert "no rehearsal" in cli.refuses("recover", "forecast", "state")
+    assert "without a rehearsal" in cli.refuses("recover", "ask", "state", "--rehearsal", "table")
+    assert "another kind" in cli.refuses("map", "rehearse", "robot.toml", "map", "-o", "state")
