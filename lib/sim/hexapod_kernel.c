@@ -257,8 +257,8 @@ static void walk(const abot_hexapod *hexapod, const double *gaits, size_t count,
     for (size_t lane = 0; lane < count; lane++) {
         walks[lane] = (abot_walk){.fell = !r.standing[lane]};
         if (details)
-            details[lane] = walks[lane].fell ? (abot_walk_details){0}
-                                             : details_of(hexapod, &r, &sums, lane);
+            details[lane] =
+                walks[lane].fell ? (abot_walk_details){0} : details_of(hexapod, &r, &sums, lane);
         if (walks[lane].fell)
             continue;
         walks[lane].distance = r.position.y[lane];

@@ -26,6 +26,17 @@ def test_cutting_a_call_into_parts_changes_nothing(monkeypatch):
     assert not np.array_equal(Hexapod().walk(GAITS).distance, whole.distance)
 
 
+def test_measuring_gives_the_same_walks_and_more(monkeypatch):
+    hexapod = Hexapod(legs={1: "lost"})
+    walks, measured = hexapod.walk(GAITS), hexapod.measure(GAITS)
+    np.testing.assert_equal({name: getattr(measured, name) for name in vars(walks)}, vars(walks))
+    np.testing.assert_allclose(measured.force.sum(axis=1), 3.16 * 9.81 * ~walks.fell, rtol=0.02)
+    assert not measured.force[:, 1].any() and measured.deviation.shape == (50, 3)
+    monkeypatch.setattr("adaptbot.sim.hexapod._SIMULATED_SECONDS_A_CALL", 0)
+    np.testing.assert_equal(vars(hexapod.measure(GAITS)), vars(measured))
+    assert hexapod.measure(GAITS[:0]).energy.shape == (0, 6)
+
+
 def test_a_cycle_moves_only_the_joints_that_have_an_amplitude():
     gait = np.full(36, 0.5)
     gait[0::3] = 0

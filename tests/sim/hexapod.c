@@ -187,6 +187,178 @@ TEST(uphill_is_slower_than_downhill) {
     }
 }
 
+static void measure_all(abot_hexapod_options options, const double *gaits, size_t count,
+                        abot_walk *walks, abot_walk_details *details) {
+    abot_hexapod *hexapod;
+    assert_ok(abot_hexapod_create(&options, &hexapod, &error));
+    assert_ok(abot_hexapod_measure(hexapod, gaits, count, walks, sizeof *walks, details,
+                                   sizeof *details, &error));
+    abot_hexapod_destroy(hexapod);
+}
+
+static abot_walk_details measure(abot_hexapod_options options, const double *gait) {
+    abot_walk result;
+    abot_walk_details details;
+    measure_all(options, gait, 1, &result, &details);
+    assert_false(result.fell);
+    return details;
+}
+
+TEST(measuring_changes_no_walk_and_a_fall_measures_nothing) {
+    FOR_EACH_ISA(isa) {
+        abot_hexapod_options options = intact();
+        options.isa = (int32_t)isa;
+        options.legs[0] = ABOT_LEG_LOST;
+        abot_walk plain[GAITS], measured[GAITS];
+        abot_walk_details details[GAITS], nothing = {.struct_size = sizeof nothing};
+        walk_all(options, random_gaits(), GAITS, plain);
+        measure_all(options, random_gaits(), GAITS, measured, details);
+        assert_memory_equal(plain, measured, sizeof plain);
+
+        size_t falls = 0;
+        for (size_t i = 0; i < GAITS; i++) {
+            falls += plain[i].fell;
+            abot_walk_details alone =
+                plain[i].fell ? nothing : measure(options, random_gaits() + i * PARAMETERS);
+            assert_memory_equal(&details[i], &alone, sizeof alone);
+        }
+        assert_in_range(falls, 1, GAITS - 1);
+    }
+}
+
+static double total_force(const abot_walk_details *details) {
+    double total = 0;
+    for (size_t leg = 0; leg < LEGS; leg++)
+        total += details->force[leg];
+    return total;
+}
+
+TEST(the_ground_bears_the_robots_weight) {
+    const double weight = (1.6 + LEGS * 0.26) * 9.81;
+    FOR_EACH_ISA(isa) {
+        abot_hexapod_options options = intact();
+        options.isa = (int32_t)isa;
+        options.slope = 0.25;
+        abot_walk walks[GAITS];
+        abot_walk_details details[GAITS];
+        measure_all(options, random_gaits(), GAITS, walks, details);
+        /* A robot that ends with a vertical speed of 0.5 m/s accounts for 1% of the mean. */
+        for (size_t i = 0; i < GAITS; i++)
+            assert_near(total_force(&details[i]), walks[i].fell ? 0 : weight * cos(0.25), 0.6);
+    }
+
+    abot_hexapod_options options = intact();
+    options.duration = 3600;
+    abot_walk_details hour = measure(options, standing);
+    assert_near(total_force(&hour), weight, 1e-3);
+    assert_near(hour.deviation[2], 0, 1e-4);
+}
+
+/* Holds a leg's joints at shares of their reach, from -1 to 1. Lifting by more pushes it down. */
+static void hold_leg(double *gait, size_t leg, double swing, double lift) {
+    const double held[] = {fabs(swing), 0, swing > 0, fabs(lift), 0, lift > 0};
+    memcpy(gait + 6 * leg, held, sizeof held);
+}
+
+TEST(a_servo_that_closes_a_gap_does_the_work_of_a_spring) {
+    double gait[PARAMETERS] = {0};
+    hold_leg(gait, 1, 1, -0.5);
+    abot_hexapod_options options = intact();
+    options.legs[1] = ABOT_LEG_LOST; /* so that nothing loads it */
+    abot_walk_details details = measure(options, gait);
+    assert_near(details.energy[1], 3 * 24 * pow(M_PI / 8, 2) / 2, 1e-3);
+    assert_true(details.force[1] == 0 && details.shin_pitch[1] == 0 && details.shin_yaw[1] == 0);
+
+    options.legs[1] = ABOT_LEG_UNPOWERED;
+    assert_same(measure(options, abot_hexapod_tripod()).energy[1], 0);
+}
+
+TEST(a_held_pose_has_the_angles_of_its_geometry) {
+    double nose_up[PARAMETERS] = {0}, leaning[PARAMETERS], twisted[PARAMETERS];
+    for (size_t leg = 0; leg < LEGS; leg++) {
+        hold_leg(nose_up, leg, 0, 0.4 * (leg % 3 == 1 ? 0 : leg % 5 == 0 ? 1 : -1));
+        hold_leg(leaning, leg, 0, leg < 3 ? -0.4 : 0.4);
+        hold_leg(twisted, leg, 0.5, 0);
+    }
+    const double drop = 0.085 * sin(0.1 * M_PI), reach = 0.06 + 0.085 * cos(0.1 * M_PI);
+    abot_walk_details details = measure(intact(), nose_up);
+    assert_true(details.orientation[0] > 0.95 && details.orientation[1] == 0);
+    assert_near(details.shin_pitch[0], -atan(drop / (0.12 + reach * cos(3 * M_PI / 8))), 0.02);
+
+    details = measure(intact(), leaning);
+    assert_true(details.orientation[2] > 0.95 && details.orientation[3] == 0);
+    /* It rests on the middle foot of its low side, and the two corner feet of the other. */
+    const double track = 0.10 + reach + 0.06 + reach * sin(3 * M_PI / 8);
+    assert_near((details.shin_roll[1] + details.shin_roll[5]) / 2, atan(2 * drop / track), 0.02);
+
+    /* The legs swing to the right, and so turn the body to the left. */
+    abot_hexapod_options briefly = intact();
+    briefly.duration = 1;
+    details = measure(briefly, twisted);
+    assert_true(details.orientation[4] > 0.95 && details.orientation[5] == 0);
+    for (size_t leg = 0; leg < LEGS; leg++)
+        assert_near(details.shin_yaw[leg], walk(briefly, twisted).heading - M_PI / 16, 0.01);
+}
+
+/* A shorter walk is the start of a longer one, so plain walks give the whole path. */
+TEST(the_path_is_summed_up_as_shorter_walks_trace_it) {
+    enum {
+        STEPS = 120,
+        SOME = 8
+    };
+    static abot_walk path[STEPS + 1][SOME];
+    abot_hexapod_options options = intact();
+    for (size_t t = 1; t <= STEPS; t++) {
+        options.duration = (double)t / 100;
+        walk_all(options, random_gaits(), SOME, path[t]);
+    }
+    for (size_t i = 0; i < SOME; i++) {
+        double moving[4] = {0}, turned[2] = {0}, squares[2] = {0};
+        for (size_t t = 1; t <= STEPS; t++) {
+            const abot_walk *now = &path[t][i], *before = &path[t - 1][i];
+            double speeds[] = {100 * (now->sideways - before->sideways),
+                               100 * (now->distance - before->distance)};
+            for (size_t way = 0; way < 4; way++)
+                moving[way] += (way % 2 ? -1 : 1) * speeds[way / 2] > 0.05;
+            turned[now->heading < 0] += fabs(now->heading) > 0.005 * M_PI;
+            squares[0] += pow(now->sideways, 2);
+            squares[1] += pow(now->distance - path[STEPS][i].distance * (double)t / STEPS, 2);
+        }
+        abot_walk_details details = measure(options, random_gaits() + i * PARAMETERS);
+        for (size_t way = 0; way < 4; way++)
+            assert_near(details.displacement[way] * STEPS, moving[way], 1.01);
+        for (size_t k = 0; k < 2; k++) {
+            assert_near(details.orientation[4 + k] * STEPS, turned[k], 1.01);
+            assert_near(details.deviation[k], sqrt(squares[k] / STEPS), 1e-9);
+        }
+    }
+}
+
+/* The figures are those of the reference robot in MuJoCo 2.2, under the same definitions. */
+TEST(the_tripod_measures_as_it_does_in_full_physics) {
+    const double energy[] = {71.2, 74.1, 75.0, 75.5, 73.6, 71.0};
+    const double force[] = {3.63, 6.54, 5.39, 5.48, 6.48, 3.55};
+    const double pitch[] = {0.033, -0.058, -0.059, -0.069, -0.046, 0.032};
+    const double roll[] = {0.006, 0.011, -0.039, 0.043, -0.006, -0.011};
+    const double tilted[] = {0.546, 0.196, 0.254, 0.238};
+    FOR_EACH_ISA(isa) {
+        abot_hexapod_options options = intact();
+        options.isa = (int32_t)isa;
+        abot_walk_details details = measure(options, abot_hexapod_tripod());
+        for (size_t leg = 0; leg < LEGS; leg++) {
+            assert_near(details.energy[leg] / energy[leg], 1, 0.06);
+            assert_near(details.force[leg] / force[leg], 1, 0.06);
+            assert_near(details.shin_pitch[leg], pitch[leg], 0.03);
+            assert_near(details.shin_roll[leg], roll[leg], 0.03);
+        }
+        for (size_t way = 0; way < COUNT_OF(tilted); way++)
+            assert_near(details.orientation[way], tilted[way], 0.15);
+        assert_near(details.displacement[4], 0.426, 0.05);
+        assert_near(details.displacement[5], 0.306, 0.05);
+        assert_near(details.deviation[2], 0.0102, 0.003);
+    }
+}
+
 TEST(bad_input_is_named) {
     abot_hexapod *hexapod;
     abot_hexapod_options options = intact();
@@ -207,6 +379,13 @@ TEST(bad_input_is_named) {
                    ABOT_ERROR_ARGUMENT, "gaits[7] must be from 0 to 1");
     assert_refused(abot_hexapod_walk(hexapod, standing, 1, &result, 1, &error), ABOT_ERROR_ARGUMENT,
                    "walk_stride");
+    abot_walk_details details;
+    assert_refused(abot_hexapod_measure(hexapod, standing, 1, &result, sizeof result, &details,
+                                        sizeof result, &error),
+                   ABOT_ERROR_ARGUMENT, "details_stride");
+    assert_refused(abot_hexapod_measure(hexapod, standing, 1, &result, sizeof result, NULL,
+                                        sizeof details, &error),
+                   ABOT_ERROR_ARGUMENT, "details must not be NULL");
     abot_hexapod_destroy(hexapod);
 }
 
@@ -216,4 +395,9 @@ RUN_TESTS(T(the_controller_smooths_shifts_and_rounds),
           T(a_gaits_result_does_not_depend_on_its_neighbours), T(instruction_sets_agree),
           T(a_mirrored_robot_walks_a_mirrored_path), T(each_damage_has_its_effect),
           T(a_robot_with_one_side_gone_falls), T(uphill_is_slower_than_downhill),
-          T(bad_input_is_named))
+          T(measuring_changes_no_walk_and_a_fall_measures_nothing),
+          T(the_ground_bears_the_robots_weight),
+          T(a_servo_that_closes_a_gap_does_the_work_of_a_spring),
+          T(a_held_pose_has_the_angles_of_its_geometry),
+          T(the_path_is_summed_up_as_shorter_walks_trace_it),
+          T(the_tripod_measures_as_it_does_in_full_physics), T(bad_input_is_named))
