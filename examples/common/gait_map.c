@@ -20,21 +20,35 @@ typedef struct mapping {
     uint64_t batches, batches_done;
 } mapping;
 
+static uint32_t descriptor_count(const gait_search *search) {
+    return search->descriptors ? search->descriptors->count : LEGS;
+}
+
+/* Walks up to PART gaits. One that falls scores NaN, which keeps it out of the map. */
+static void walk_part(const gait_search *search, const double *gaits, size_t count, double *scores,
+                      double *descriptors) {
+    const gait_descriptors *other = search->descriptors;
+    abot_walk walks[PART];
+    abot_walk_details details[PART];
+    abot_error error;
+    check(other ? abot_hexapod_measure(search->simulator, gaits, count, walks, sizeof *walks,
+                                       details, sizeof *details, &error)
+                : abot_hexapod_walk(search->simulator, gaits, count, walks, sizeof *walks, &error),
+          &error);
+    for (size_t i = 0; i < count; i++) {
+        scores[i] = walks[i].fell ? NAN : walks[i].distance;
+        if (other)
+            other->describe(other->context, &walks[i], &details[i], descriptors + i * other->count);
+        else
+            memcpy(descriptors + i * LEGS, walks[i].duty, sizeof walks[i].duty);
+    }
+}
+
 static int evaluate(void *context, const abot_batch *part, uint32_t worker, double *scores,
                     double *descriptors) {
     (void)worker;
     const mapping *m = context;
-    abot_walk walks[PART];
-    abot_error error;
-    check(abot_hexapod_walk(m->search.simulator, part->parameters, part->count, walks,
-                            sizeof *walks, &error),
-          &error);
-    for (size_t i = 0; i < part->count; i++) {
-        if (walks[i].fell)
-            continue; /* its score stays NaN, which keeps it out of the map */
-        scores[i] = walks[i].distance;
-        memcpy(descriptors + i * LEGS, walks[i].duty, sizeof walks[i].duty);
-    }
+    walk_part(&m->search, part->parameters, part->count, scores, descriptors);
     return 0;
 }
 
@@ -46,12 +60,13 @@ static int report(void *context, const abot_elites *elites) {
     show_progress("Mapping", (double)m->batches_done, (double)m->batches);
     abot_elites_stats stats = {.struct_size = sizeof stats};
     if (m->search.log && abot_elites_get_stats(elites, &stats, NULL) == ABOT_OK)
-        fprintf(m->search.log, "%" PRIu64 ",%" PRIu32 ",%g,%g,%g,%g\n", stats.evaluations,
-                stats.elites, stats.coverage, stats.mean_score, stats.best_score, stats.qd_score);
+        fprintf(m->search.log, "%s%" PRIu64 ",%" PRIu32 ",%g,%g,%g,%g\n",
+                m->search.log_prefix ? m->search.log_prefix : "", stats.evaluations, stats.elites,
+                stats.coverage, stats.mean_score, stats.best_score, stats.qd_score);
     return 0;
 }
 
-static abot_elites *create_search(uint64_t seed, bool tournaments) {
+static abot_elites *create_search(const gait_search *search) {
     static const char *const duty_names[LEGS] = {"duty_0", "duty_1", "duty_2",
                                                  "duty_3", "duty_4", "duty_5"};
     double zeros[PARAMETERS] = {0}, ones[PARAMETERS], lower[LEGS], upper[LEGS];
@@ -60,19 +75,19 @@ static abot_elites *create_search(uint64_t seed, bool tournaments) {
         ones[i] = 1;
     /* The paper's cell is round(4 * duty): five cells, centred on 0, 0.25, ... 1. */
     for (size_t i = 0; i < LEGS; i++) {
-        lower[i] = -0.125;
-        upper[i] = 1.125;
-        bins[i] = 5;
+        bins[i] = search->descriptors ? search->descriptors->bins : 5;
+        lower[i] = -0.5 / (bins[i] - 1);
+        upper[i] = 1 - lower[i];
     }
     abot_space space = {.struct_size = sizeof space,
                         .parameter_count = PARAMETERS,
-                        .descriptor_count = LEGS,
+                        .descriptor_count = descriptor_count(search),
                         .parameter_lower = zeros,
                         .parameter_upper = ones,
                         .descriptor_lower = lower,
                         .descriptor_upper = upper,
                         .bins = bins,
-                        .descriptor_names = duty_names,
+                        .descriptor_names = search->descriptors ? NULL : duty_names,
                         .score_name = "metres in 5 s"};
 
     /* One emitter spreads over the grid; the other works on the fast gaits, which recovery tries.
@@ -85,11 +100,13 @@ static abot_elites *create_search(uint64_t seed, bool tournaments) {
         emitters[i].rate = 0.05;
         emitters[i].batch_size = BATCH / 2;
     }
-    emitters[1].tournament = tournaments ? 8 : 1;
+    emitters[1].tournament = search->tournaments ? 8 : 1;
 
     abot_elites_options options;
     abot_elites_options_init(&options, sizeof options);
-    options.seed = seed;
+    options.seed = search->seed;
+    if (search->random_sampling)
+        options.initial_samples = UINT64_MAX;
     options.emitters = emitters;
     options.emitter_count = 2;
     options.emitter_stride = sizeof *emitters;
@@ -113,7 +130,7 @@ static void mirror_gait(const double *gait, double *image) {
 /* A search tends to find a good family of gaits in one handedness only, which serves for the loss
  * of a left leg or a right one. The robot is symmetric, so the other family costs next to nothing.
  */
-static void add_mirror_images(abot_elites *elites, const abot_hexapod *simulator) {
+static void add_mirror_images(abot_elites *elites, const gait_search *search) {
     abot_map *map, *images;
     abot_space space = {.struct_size = sizeof space};
     abot_rows rows = {.struct_size = sizeof rows};
@@ -122,27 +139,30 @@ static void add_mirror_images(abot_elites *elites, const abot_hexapod *simulator
     check(abot_map_get_space(map, &space, &error), &error);
     check(abot_map_get_rows(map, &rows, &error), &error);
 
-    double *gaits = allocate(rows.count, PARAMETERS * sizeof *gaits);
-    double *duties = allocate(rows.count, LEGS * sizeof *duties);
-    double *scores = allocate(rows.count, sizeof *scores);
-    size_t kept = 0;
-    for (size_t row = 0; row < rows.count; row++) {
-        abot_walk walk;
-        double *image = gaits + kept * PARAMETERS;
-        mirror_gait(rows.parameters + row * PARAMETERS, image);
-        check(abot_hexapod_walk(simulator, image, 1, &walk, sizeof walk, &error), &error);
-        memcpy(duties + kept * LEGS, walk.duty, sizeof walk.duty);
-        scores[kept] = walk.distance;
-        kept += !walk.fell;
+    size_t count = rows.count, width = space.descriptor_count, kept = 0;
+    double *gaits = allocate(count, PARAMETERS * sizeof *gaits);
+    double *descriptors = allocate(count, width * sizeof *descriptors);
+    double *scores = allocate(count, sizeof *scores);
+    for (size_t row = 0; row < count; row++)
+        mirror_gait(rows.parameters + row * PARAMETERS, gaits + row * PARAMETERS);
+    for (size_t row = 0; row < count; row += PART)
+        walk_part(search, gaits + row * PARAMETERS, count - row < PART ? count - row : PART,
+                  scores + row, descriptors + row * width);
+    for (size_t row = 0; row < count; row++) {
+        if (isnan(scores[row]))
+            continue;
+        memmove(gaits + kept * PARAMETERS, gaits + row * PARAMETERS, PARAMETERS * sizeof *gaits);
+        memmove(descriptors + kept * width, descriptors + row * width, width * sizeof *descriptors);
+        scores[kept++] = scores[row];
     }
 
-    rows = (abot_rows){sizeof rows, (uint32_t)kept, gaits, duties, scores};
+    rows = (abot_rows){sizeof rows, (uint32_t)kept, gaits, descriptors, scores};
     check(abot_map_view(&space, &rows, &images, &error), &error);
     check(abot_elites_add(elites, images, &error), &error);
     abot_map_destroy(images);
     abot_map_destroy(map);
     free(gaits);
-    free(duties);
+    free(descriptors);
     free(scores);
 }
 
@@ -157,12 +177,12 @@ abot_map *build_gait_map(gait_search search) {
     run.context = &m;
     run.pool = search.pool;
 
-    abot_elites *elites = create_search(search.seed, search.tournaments);
+    abot_elites *elites = create_search(&search);
     abot_map *map;
     abot_error error;
     check(abot_elites_run(elites, &run, &error), &error);
     if (search.mirrors)
-        add_mirror_images(elites, search.simulator);
+        add_mirror_images(elites, &search);
     check(abot_elites_to_map(elites, &map, &error), &error);
     abot_elites_destroy(elites);
     return map;

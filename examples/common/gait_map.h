@@ -11,6 +11,16 @@
 #define GAIT_MAP_LOG_HEADER "evaluations,elites,coverage,mean_score,best_score,qd_score"
 #define GAIT_MAP_LAYOUTS "snapshot (default), nature, sferes2, pymap-elites or pyite"
 
+/* What places a gait in the map, if not its duty factors. */
+typedef struct gait_descriptors {
+    uint32_t count; /* up to six */
+    uint32_t bins;  /* along each */
+    /* Gives `count` values from 0 to 1. Several calls may run at once. */
+    void (*describe)(const void *context, const abot_walk *walk, const abot_walk_details *details,
+                     double *values);
+    const void *context;
+} gait_descriptors;
+
 /* With neither of its two extras, the search is the paper's. */
 typedef struct gait_search {
     const abot_hexapod *simulator;
@@ -18,7 +28,10 @@ typedef struct gait_search {
     bool tournaments; /* half of the parents are the best of eight elites */
     bool mirrors;     /* at the end, each elite's mirror image is walked and offered too */
     abot_pool *pool;
-    FILE *log; /* gets about a hundred rows of progress, unless it is NULL */
+    FILE *log;              /* gets about a hundred rows of progress, unless it is NULL */
+    const char *log_prefix; /* starts each of those rows, unless it is NULL */
+    bool random_sampling;   /* every gait is drawn afresh, and none is bred */
+    const gait_descriptors *descriptors; /* NULL for the duty factors */
 } gait_search;
 
 abot_map *build_gait_map(gait_search search);
