@@ -1,1 +1,6 @@
-# programs += {'NAME': ['main']}, and needs += {...} if it needs more
+programs += {
+  'hexapod_studies': [
+    'ablations', 'damages', 'descriptors', 'in_map', 'in_parameters', 'main', 'maps', 'report',
+    'runs', 'sampling', 'slopes',
+  ],
+}

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# At a small size, hexapod_studies reaches the paper's conclusions.
+. "$(dirname "$0")/../support/support.sh"
+program=$1
+
+"$program" --study sampling --evaluations 1e5 --out s4
+for metric in elites mean_speed best_speed; do
+    holds "$(summary s4 sampling/map_elites $metric)" '>' "$(summary s4 sampling/random $metric)"
+done
+
+"$program" --study ablations --evaluations 2e5 --trials 17 --seeds 5 --out s2
+speed() {
+    summary s2 "ablations/lost/$1" median_speed_17
+}
+for in_map in random_in_map no_prior; do
+    holds "$(speed recovery)" '>' "$(speed $in_map)"
+    holds "$(speed $in_map)" '>' "$(speed bayesopt)"
+    holds "$(speed $in_map)" '>' "$(speed policy_gradient)"
+done
+
+"$program" --study damages --evaluations 2e5 --out damages
+for kind in shortened unpowered lost; do
+    holds "$(summary damages damages/$kind/recovery median_speed_20)" '>' \
+        "$(summary damages damages/$kind/tripod median_speed_20)"
+done
+
+# In MuJoCo, the tripod with a lost leg drags its body on at the speed that the manual gives.
+echo "0 0 0 0 0 0 1$(printf ' 0%.0s' {1..36})" >still.dat
+if "$program" --robot mujoco --map still.dat --layout nature --study slopes --slope-step 20 \
+    --seeds 1 --out s3 2>message; then
+    holds "$(summary s3 slopes/0/tripod median_speed_20) - 0.059" '^ 2 <' 1e-4
+else
+    grep 'needs a build with MuJoCo' message
+fi
