@@ -11,8 +11,8 @@ enum {
     PROBES = 15 /* trials for each estimate of the gradient, as in the paper */
 };
 
-#define NUDGE 0.05 /* a probe changes each parameter by this, either way, or not at all */
-#define STRIDE 0.1 /* the length of a step along the gradient */
+#define NUDGE 0.1  /* a probe changes each parameter by this, either way, or not at all */
+#define STRIDE 0.3 /* the length of a step along the gradient */
 
 void keep_tripod(attempt *a) {
     try_gait(a, abot_hexapod_tripod());
@@ -26,6 +26,10 @@ void optimise_parameters(attempt *a) {
     abot_bayesopt_options_init(&options, sizeof options);
     options.max_trials = a->budget;
     options.seed = abot_random_bits(&a->choices);
+    /* So few trials cannot fit 36 length scales; one fixed scale does better. */
+    options.fitted = 0;
+    options.length_scale = 1.5;
+    options.noise = 0.01;
 
     abot_bayesopt *search;
     abot_trial trial = {.struct_size = sizeof trial};

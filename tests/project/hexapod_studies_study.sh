@@ -24,7 +24,7 @@ for kind in shortened unpowered lost; do
         "$(summary damages damages/$kind/tripod median_speed_20)"
 done
 
-# In MuJoCo, the tripod with a lost leg drags its body on at the speed that the manual gives.
+# In MuJoCo, the tripod with a lost leg makes the speed that the manual gives.
 echo "0 0 0 0 0 0 1$(printf ' 0%.0s' {1..36})" >still.dat
 if "$program" --robot mujoco --map still.dat --layout nature --study slopes --slope-step 20 \
     --seeds 1 --out s3 2>message; then
