@@ -55,8 +55,8 @@ void try_at_random(attempt *a) {
     free(order);
 }
 
-/* It expects the map's mean score of every gait. All then tie for the first trial, and the first
- * row wins a tie, so the rows are shuffled. */
+/* It expects the same of every gait: half the map's mean, since a damaged robot is slower. All
+ * then tie for the first trial, and the first row wins a tie, so the rows are shuffled. */
 void recover_without_prior(attempt *a) {
     abot_space space = {.struct_size = sizeof space};
     abot_error error;
@@ -65,12 +65,12 @@ void recover_without_prior(attempt *a) {
     uint32_t *order = shuffled_rows(a);
     double *descriptors = allocate(count, width * sizeof *descriptors);
     double *scores = allocate(count, sizeof *scores), *prior = allocate(count, sizeof *prior);
-    double mean = size_of_map(a->map).mean_speed * WALK_SECONDS;
+    double expected = size_of_map(a->map).mean_speed * WALK_SECONDS / 2;
     for (size_t i = 0; i < count; i++) {
         memcpy(descriptors + i * width, a->rows.descriptors + order[i] * width,
                width * sizeof *descriptors);
         scores[i] = a->rows.scores[order[i]]; /* which only lend the flat prior their unit */
-        prior[i] = mean;
+        prior[i] = expected;
     }
 
     abot_map *shuffled;

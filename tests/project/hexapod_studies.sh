@@ -24,7 +24,7 @@ holds "$(summary one slopes/-20/recovery median_speed_20)" '>' \
 # The summary's median is that of the six runs in the study's own file.
 median=$(awk -F, '$3 == "random_in_map" && $6 == 17 { print $7 }' one/study_ablations.csv |
     sort -g | awk 'NR == 3 || NR == 4 { sum += $1 } END { print sum / 2 }')
-holds "$(summary one ablations/lost/random_in_map median_speed_17) - $median" '^ 2 <' 1e-10
+holds 1e-10 '>' "1 * ($(summary one ablations/lost/random_in_map median_speed_17) - $median) ^ 2"
 
 # More maps and seeds add runs, and change none.
 "$program" "${small[@]}" --study slopes --maps 2 --seeds 2 --out more >/dev/null

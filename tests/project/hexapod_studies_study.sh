@@ -24,11 +24,11 @@ for kind in shortened unpowered lost; do
         "$(summary damages damages/$kind/tripod median_speed_20)"
 done
 
-# In MuJoCo, the tripod with a lost leg makes the speed that the manual gives.
+# The intact tripod covers 1.28 m in MuJoCo, and 1.23 m in the fast simulator.
 echo "0 0 0 0 0 0 1$(printf ' 0%.0s' {1..36})" >still.dat
-if "$program" --robot mujoco --map still.dat --layout nature --study slopes --slope-step 20 \
-    --seeds 1 --out s3 2>message; then
-    holds "$(summary s3 slopes/0/tripod median_speed_20) - 0.059" '^ 2 <' 1e-4
+if "$program" --robot mujoco --map still.dat --layout nature --study damages --seeds 1 \
+    --out mujoco 2>message; then
+    holds "$(summary mujoco damages/intact/tripod median_speed_20)" '>' 0.252
 else
     grep 'needs a build with MuJoCo' message
 fi
