@@ -89,11 +89,11 @@ static void fit(abot_bayesopt *b, uint32_t trials) {
     abot_gp_fit_options options;
     abot_gp_fit_options_init(&options, sizeof options);
     options.fitted = b->options.fitted;
-    options.restarts = 0;
+    options.restarts = 1;
     options.max_iterations = 50;
     options.min_length_scale = 0.01;
-    options.max_length_scale = 100;
-    options.shrinkage = 1;
+    options.max_length_scale = 10;
+    options.shrinkage = 2;
     abot_gp_fit(b->gp, &options, NULL);
     abot_gp_truncate(b->gp, 0, NULL);
 }

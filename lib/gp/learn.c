@@ -113,7 +113,8 @@ abot_status abot_gp_predict(abot_gp *gp, const abot_gp_query *query, abot_error 
 
     if (!q.latent_variances)
         q.latent_variances = q.observed_variances;
-    gp->kernel->predict(&gp->algebra, &q, gp->options.signal_variance);
+    if (q.means || q.latent_variances || q.mean_gradients || q.variance_gradients)
+        gp->kernel->predict(&gp->algebra, &q, gp->options.signal_variance);
     for (size_t i = 0; q.means && i < q.count; i++)
         q.means[i] += gp->options.mean + (q.priors ? q.priors[i] : 0);
     for (size_t i = 0; q.observed_variances && i < q.count; i++)

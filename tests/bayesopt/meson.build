@@ -1,0 +1,1 @@
+c_tests += ['bayesopt/choice', 'bayesopt/resume', 'bayesopt/trials']

@@ -1,0 +1,1 @@
+c_tests += ['gp/fit', 'gp/input', 'gp/model']

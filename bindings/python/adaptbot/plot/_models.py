@@ -1,0 +1,109 @@
+"""The pictures of a Gaussian process and of a Bayesian optimisation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from adaptbot._arrays import Array, converted
+from adaptbot._ffi import integer
+from adaptbot.bayesopt import BayesOpt
+from adaptbot.errors import ArgumentError, StateError
+from adaptbot.gp import GaussianProcess
+from adaptbot.plot._recoveries import draw_trials
+from adaptbot.plot._style import Panel, arrange
+
+MAX_SLICES = 8
+
+
+def gp_figure(
+    model: GaussianProcess,
+    *,
+    through: ArrayLike | None = None,
+    dimensions: Sequence[int] | None = None,
+    prior: Callable[[Array], ArrayLike] | None = None,
+) -> Figure:
+    """The prediction along each dimension, with bands of two standard deviations.
+
+    Args:
+        model: One with observations. They are drawn if it has one dimension.
+        through: The point that the slices pass through. By default, the observations' median.
+        dimensions: Those to draw, from 0. By default, the first eight.
+        prior: Gives the `priors` of rows of points, for a model with `has_priors`.
+    """
+    points = model.points
+    if not len(points):
+        raise StateError("the model has no observations to draw")
+    centre = np.median(points, axis=0) if through is None else np.atleast_1d(through)
+    centre = converted("through", centre, (model.dimensions,))
+
+    def draw(dimension: int, axes: Axes) -> None:
+        low, high = points[:, dimension].min(), points[:, dimension].max()
+        margin = 0.1 * (high - low) or model.options["length_scales"][dimension]
+        line = _line(centre, dimension, low - margin, high + margin)
+        found = model.predict(line, priors=prior(line) if prior else None)
+        x = line[:, dimension]
+        _band(axes, x, found.means, found.observed_variances, "a new observation ± 2 sd", 0.12)
+        _band(axes, x, found.means, found.latent_variances, "the function ± 2 sd", 0.25)
+        axes.plot(x, found.means, color="C0", label="mean")
+        if model.dimensions == 1:
+            axes.plot(points, model.values, ".", color="0.15", label="observed")
+        axes.set(xlabel=f"dimension {dimension}", ylabel="value")
+        axes.legend(fontsize="small")
+
+    chosen = _chosen("dimensions", dimensions, model.dimensions)
+    return arrange([partial(draw, dimension) for dimension in chosen])
+
+
+def bayesopt_figure(search: BayesOpt, *, parameters: Sequence[int] | None = None) -> Figure:
+    """Each trial's score, and the prediction along each parameter through the best trial.
+
+    Args:
+        search: One with a measured trial. It is left as it is.
+        parameters: Those to draw, from 0. By default, the first eight.
+    """
+    trials, best, bounds = search.trials, search.best, search.bounds
+    if best is None:
+        raise StateError("the search has no measured trial to draw")
+
+    def draw_history(axes: Axes) -> None:
+        rows = np.array([(t.predicted, t.sd, t.score, t.fell, t.id) for t in trials])
+        draw_trials(axes, *rows.T[:3], fell=rows[:, 3], ids=rows[:, 4])
+        axes.set(ylabel="score", title=f"{len(trials)} trials, best score {best.score:.4g}")
+
+    def draw_slice(parameter: int, axes: Axes) -> None:
+        line = _line(best.parameters, parameter, *bounds[parameter])
+        means, variances = search.predict(line)
+        _band(axes, line[:, parameter], means, variances, "± 2 sd", 0.25)
+        axes.plot(line[:, parameter], means, color="C0", label="predicted")
+        axes.plot(best.parameters[parameter], [best.score], "o", color="C1", label="best trial")
+        axes.set(xlabel=f"parameter {parameter}", ylabel="score")
+        axes.legend(fontsize="small")
+
+    panels: list[Panel] = [draw_history]
+    panels += [partial(draw_slice, each) for each in _chosen("parameters", parameters, len(bounds))]
+    return arrange(panels)
+
+
+def _chosen(name: str, given: Sequence[int] | None, count: int) -> Sequence[int]:
+    if given is None:
+        return range(min(count, MAX_SLICES))
+    if not len(given):
+        raise ArgumentError(f"{name} must not be empty")
+    return [integer(name, each, 0, count - 1) for each in given]
+
+
+def _line(through: Array, along: int, low: float, high: float) -> Array:
+    line = np.tile(through, (300, 1))
+    line[:, along] = np.linspace(low, high, len(line))
+    return line
+
+
+def _band(axes: Axes, x: Array, means: Array, variances: Array, label: str, alpha: float) -> None:
+    reach = 2 * np.sqrt(variances)
+    axes.fill_between(x, means - reach, means + reach, color="C0", alpha=alpha, lw=0, label=label)
