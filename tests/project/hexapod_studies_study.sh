@@ -12,10 +12,11 @@ done
 speed() {
     summary s2 "ablations/lost/$1" median_speed_17
 }
-for in_map in random_in_map no_prior; do
-    holds "$(speed recovery)" '>' "$(speed $in_map)"
-    holds "$(speed $in_map)" '>' "$(speed bayesopt)"
-    holds "$(speed $in_map)" '>' "$(speed policy_gradient)"
+for knocked_out in random_in_map no_prior; do
+    holds "$(speed recovery)" '>' "$(speed $knocked_out)"
+done
+for without_map in bayesopt policy_gradient; do
+    holds "$(speed random_in_map)" '>' "2 * $(speed $without_map)"
 done
 
 "$program" --study damages --evaluations 2e5 --out damages
