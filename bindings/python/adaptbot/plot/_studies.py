@@ -117,5 +117,6 @@ def _improving(sampling: Any, axes: Axes) -> None:
         for name, style in ("best", ".-"), ("mean", ".:"):
             scores, label = progress[f"{name}_score"], f"{search}, {name}"
             axes.plot(scores, style, color=f"C{number}", markersize=2, label=label)
-    axes.legend(fontsize="small")
+    axes.set_ylim(top=1.15 * axes.get_ylim()[1])
+    axes.legend(fontsize="small", loc="upper left", ncol=2, frameon=False)
     _over_evaluations(axes, "Scores in the map", "metres in 5 s")
