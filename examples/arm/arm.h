@@ -26,6 +26,7 @@ typedef struct experiment {
     abot_map *map;
     uint64_t random_cases; /* 0: the paper's */
     double noise;          /* the standard deviation of each coordinate measured, in metres */
+    double max_step;       /* of the search beyond the map */
     FILE *summary;
 } experiment;
 
@@ -65,6 +66,7 @@ measurement try_pose(attempt *a, const double *pose);
 
 /* searches.c */
 void search_the_map(attempt *a);
+void search_the_map_tuned(attempt *a);
 void search_the_angles(attempt *a);
 void search_beyond_the_map(attempt *a);
 

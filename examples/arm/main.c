@@ -41,7 +41,7 @@ static void report_map(const experiment *e) {
 }
 
 int main(int argc, char **argv) {
-    experiment e = {0};
+    experiment e = {.max_step = 1};
     uint64_t evaluations = 0;
     const char *map = NULL;
     bool map_only = false;
@@ -54,15 +54,17 @@ int main(int argc, char **argv) {
          .count = &e.random_cases, .least = 1, .most = 1e5},
         {"noise", "METRES", "standard deviation of each coordinate measured (default 0)",
          .number = &e.noise, .least = 0, .most = 1},
+        {"max-step", "SHARE", "how far beyond_map may go from the map; 0 keeps to it (default 1)",
+         .number = &e.max_step, .least = 0, .most = 1},
     };
     e.flags = parse_flags(argc, argv,
-                          "Maps an arm of eight joints, damages it in 14 ways, and compares three "
+                          "Maps an arm of eight joints, damages it in 14 ways, and compares "
                           "ways of reaching a target again.",
                           flags, COUNT_OF(flags));
     if (map && evaluations)
         fail("--map reads a map, but --evaluations is for building one");
-    if (map_only && (e.random_cases || e.noise > 0))
-        fail("--map-only would stop before --random-cases or --noise is used");
+    if (map_only && (e.random_cases || e.noise > 0 || e.max_step < 1))
+        fail("--map-only would stop before --random-cases, --noise or --max-step is used");
 
     abot_error error;
     check(abot_pool_create((uint32_t)e.flags.threads, &e.pool, &error), &error);

@@ -1,4 +1,4 @@
-/* Three ways to spend 31 trials. None stops on arriving, so that its final accuracy is seen too. */
+/* Ways to spend 31 trials. None stops on arriving, so that its final accuracy is seen too. */
 #include "arm/arm.h"
 
 #include "common/program.h"
@@ -19,8 +19,8 @@ static abot_result score_of(measurement m) {
         .struct_size = sizeof(abot_result), .outcome = outcome_of(m), .score = -m.distance};
 }
 
-/* The paper's method, with the paper's settings. */
-void search_the_map(attempt *a) {
+/* The paper's method. */
+static void recover(attempt *a, double length_scale, double noise) {
     abot_error error;
     abot_rows rows = {.struct_size = sizeof rows};
     check(abot_map_get_rows(a->e->map, &rows, &error), &error);
@@ -32,9 +32,9 @@ void search_the_map(attempt *a) {
     abot_recovery_options_init(&options, sizeof options);
     options.max_trials = TRIALS;
     options.scale = ABOT_SCALE_ABSOLUTE;
-    options.length_scale = 0.1;
+    options.length_scale = length_scale;
     options.kappa = 0.3;
-    options.noise = 0.03;
+    options.noise = noise;
     options.stop_ratio = 0;
     options.prior = prior;
     options.prior_count = rows.count;
@@ -50,10 +50,17 @@ void search_the_map(attempt *a) {
     free(prior);
 }
 
-/*
- * Plain Bayesian optimisation of the eight angles, with neither map nor model. Its settings are the
- * best of those tried on --random-cases.
- */
+/* The paper's settings. */
+void search_the_map(attempt *a) {
+    recover(a, 0.1, 0.03);
+}
+
+/* The best settings of those tried on --random-cases, as Bayesian optimisation has below. */
+void search_the_map_tuned(attempt *a) {
+    recover(a, 0.2, 0.001);
+}
+
+/* Plain Bayesian optimisation of the eight angles, with neither map nor model. */
 void search_the_angles(attempt *a) {
     abot_bayesopt_options options;
     abot_bayesopt_options_init(&options, sizeof options);
@@ -86,11 +93,12 @@ static int model_tips(void *intact, const double *poses, size_t count, double *t
     return 0;
 }
 
-/* Learns where the tip goes, and not only how far it misses. The settings are the defaults. */
+/* Learns where the tip goes, and not only how far it misses. Its settings are the defaults. */
 void search_beyond_the_map(attempt *a) {
     abot_refine_options options;
     abot_refine_options_init(&options, sizeof options);
     options.max_trials = TRIALS;
+    options.max_step = a->e->max_step;
     options.seed = a->seed;
 
     abot_refine *refine;

@@ -9,14 +9,15 @@
 #include <stdlib.h>
 
 enum {
-    CONDITIONS = 3
+    CONDITIONS = 4
 };
 
 static const struct {
     const char *name, *paper;
     void (*search)(attempt *);
 } conditions[CONDITIONS] = {
-    {"recovery", "under 11 trials and about 1 cm, in 12 of 14 scenarios", search_the_map},
+    {"recovery", "under 11 trials and 1 cm, in most scenarios", search_the_map},
+    {"recovery_tuned", "-", search_the_map_tuned},
     {"bayesopt", "2.6 cm in its best scenario", search_the_angles},
     {"beyond_map", "-", search_beyond_the_map},
 };
@@ -65,7 +66,7 @@ static void summarise(const experiment *e, size_t which, const attempt *attempts
     const char *name = conditions[which].name;
     double trials = median_of(trials_to_arrive, attempts, count);
     double error = median_of(final_error, attempts, count);
-    printf("  %-10s %5zu of %-5zu %7g %12.2f   %s\n", name, arrived, count, trials, 100 * error,
+    printf("  %-14s %5zu of %-5zu %7g %12.2f   %s\n", name, arrived, count, trials, 100 * error,
            conditions[which].paper);
     write_summary(e->summary, name, "success_rate", (double)arrived / (double)count);
     write_summary(e->summary, name, "median_trials", trials);
@@ -75,17 +76,18 @@ static void summarise(const experiment *e, size_t which, const attempt *attempts
 
 static void print_scenarios(const comparison *c) {
     const size_t targets = PAPER_CASES / SCENARIOS;
-    printf("\nMedian trials in each scenario (inf: half of its targets were never reached):\n%12s",
+    printf("\nMedian trials in each scenario (inf: half of its targets were never reached):\n%16s",
            "");
     for (size_t s = 0; s < SCENARIOS; s++)
         printf("%5zu", s + 1);
     for (size_t which = 0; which < CONDITIONS; which++) {
-        printf("\n  %-10s", conditions[which].name);
+        printf("\n  %-14s", conditions[which].name);
         for (size_t s = 0; s < SCENARIOS; s++)
             printf("%5g", median_of(trials_to_arrive, c->attempts + which * c->count + s * targets,
                                     targets));
     }
-    puts("\n  the paper   <11  <11  <11  <11  <11  <11  <11  <11  <11  <11   31   20  <11  <11");
+    puts(
+        "\n  the paper       <11  <11  <11  <11  <11  <11  <11  <11  <11  <11   31   20  <11  <11");
 }
 
 static void write_errors(const char *folder, const comparison *c) {
@@ -139,7 +141,7 @@ void study(const experiment *e) {
     abot_pool_run(e->pool, CONDITIONS * c.count, make_attempt, &c);
 
     printf("\nAfter %d trials, and the median trials to come within 5 cm:\n", TRIALS);
-    puts("  condition    within 5 cm   trials   error (cm)   the paper");
+    puts("  condition        within 5 cm   trials   error (cm)   the paper");
     for (size_t which = 0; which < CONDITIONS; which++)
         summarise(e, which, c.attempts + which * c.count, c.count);
     if (!e->random_cases)

@@ -3,10 +3,12 @@
 . "$(dirname "$0")/../support/support.sh"
 
 "$1" --out study
-holds "$(summary study map elites)" '>=' '0.9 * 11209'
-holds "$(summary study map elites)" '<=' '1.1 * 11209'
+# The arm reaches all of a half disc with the area of 12,322 cells, and touches more along its rim.
+holds "$(summary study map elites)" '>=' 12322
+holds "$(summary study map elites)" '<=' 12600
 holds "$(summary study recovery success_rate)" '>=' 0.75
 holds "$(summary study recovery median_trials)" '<=' 12
+holds "$(summary study recovery median_trials)" '<' "$(summary study bayesopt median_trials)"
 holds "$(summary study recovery median_error_31)" '<' "$(summary study bayesopt median_error_31)"
 holds "$(summary study beyond_map success_rate)" '>' '53.5 / 56'
 holds "$(summary study beyond_map median_trials)" '<=' 6

@@ -49,5 +49,5 @@ def test_the_example_is_drawn():
     subprocess.run([program, *flags.split()], check=True, capture_output=True)
     axes = {each.get_title(): each for each in ab.plot.results_figure("out").axes}
     labels = [line.get_label() for line in axes["Cases within 5 cm"].lines]
-    assert labels == ["recovery", "bayesopt", "beyond_map"]
-    assert [len(x.get_xdata()) for x in axes["The hardest case for recovery"].lines] == [9] * 4
+    assert labels == ["recovery", "recovery_tuned", "bayesopt", "beyond_map"]
+    assert [len(x.get_xdata()) for x in axes["The hardest case for recovery"].lines] == [9] * 5

@@ -123,7 +123,9 @@ def _start(arguments: Namespace) -> None:
 
 def _check_count(what: str, numbers: list[float], count: int, which: str) -> None:
     if len(numbers) != count:
-        raise ArgumentError(f"{what} needs {count_of(count, 'number')}, {which} (got {len(numbers)})")
+        raise ArgumentError(
+            f"{what} needs {count_of(count, 'number')}, {which} (got {len(numbers)})"
+        )
 
 
 def _ask(arguments: Namespace) -> None:

@@ -50,7 +50,9 @@ def _errors(errors: Any, axes: Axes) -> None:
 
 def _hardest_case(errors: Any, poses: Any, axes: Axes) -> None:
     conditions = list(errors["condition"].unique())
-    last = errors[(errors["trial"] == errors["trial"].max()) & (errors["condition"] == conditions[0])]
+    last = errors[
+        (errors["trial"] == errors["trial"].max()) & (errors["condition"] == conditions[0])
+    ]
     case = last.iloc[np.argmax(last["error"].to_numpy())]
     for pose, points in poses[poses["case"] == case["case"]].groupby("pose", sort=False):
         colour = f"C{conditions.index(pose)}" if pose in conditions else "0.7"
