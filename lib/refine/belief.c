@@ -69,7 +69,7 @@ void abot_refine_learn(abot_refine *r) {
     record->distance = INFINITY;
     if (record->outcome != ABOT_OUTCOME_MEASURED)
         return;
-    double share;
+    double share = 1;
     predict(r, record->parameters, record->modelled, 1, &share);
     record->distance = abot_refine_distance(r, record->readings);
     record->surprise = squared_distance(r, record->readings, r->rating.predicted) /
@@ -117,7 +117,7 @@ static bool is_feasible(const abot_refine *r, const double *modelled) {
 
 void abot_refine_rate(abot_refine *r, const double *parameters, const double *modelled,
                       size_t count) {
-    double shares[REFINE_BATCH], variance = error_variance(r);
+    double shares[REFINE_BATCH] = {0}, variance = error_variance(r);
     predict(r, parameters, modelled, count, shares);
     for (size_t k = 0; k < count; k++) {
         size_t at = k * r->reading_count;

@@ -18,7 +18,7 @@ CLIMBERS, CHILDREN, ROUNDS = 8, 8, 31
 
 def tips_of(poses: Array) -> Array:
     headings = np.cumsum(np.pi * (poses - 0.5), axis=1)
-    return 0.0775 * np.column_stack([np.sin(headings).sum(1), np.cos(headings).sum(1)])
+    return np.column_stack([0.0775 * np.sin(headings).sum(1), 0.0775 * np.cos(headings).sum(1)])
 
 
 class Peer:

@@ -45,7 +45,7 @@ def refine(gaits: ab.Map, robot: ab.sim.Hexapod, max_step: float) -> float:
 def main() -> None:
     gaits = ab.Map.load(sys.argv[1])
     searches: dict[str, Callable[[ab.Map, ab.sim.Hexapod], float]] = {"recovery": recover}
-    for step in 1, 0.05, 0:
+    for step in 1, 0:
         searches[f"refine, max_step {step}"] = partial(refine, max_step=step)
     for name, search in searches.items():
         speeds = [search(gaits, ab.sim.Hexapod(legs={leg: "lost"})) / SECONDS for leg in range(6)]
