@@ -12,3 +12,13 @@ holds "$(summary study recovery_tuned median_trials)" '<' "$(summary study bayes
 holds "$(summary study recovery median_error_31)" '<' "$(summary study bayesopt median_error_31)"
 holds "$(summary study beyond_map success_rate)" '>' '53.5 / 56'
 holds "$(summary study beyond_map median_trials)" '<=' 6
+
+PYTHONPATH=$(dirname "$1")/../python /usr/bin/python3 - <<'END'
+import adaptbot as ab
+
+axes = {each.get_title(): each for each in ab.plot.results_figure("study").axes}
+arrivals = {line.get_label(): line.get_ydata() for line in axes["Cases within 5 cm"].lines}
+assert list(arrivals) == ["recovery", "recovery_tuned", "bayesopt", "beyond_map"]
+assert arrivals["beyond_map"][-1] > 95 > arrivals["beyond_map"][0]
+assert [len(x.get_xdata()) for x in axes["The hardest case for recovery"].lines] == [9] * 5
+END

@@ -1,8 +1,6 @@
-"""The arm, and the picture of its example."""
+"""The arm."""
 
 import pickle
-import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -39,15 +37,3 @@ def test_a_damaged_arm_matches_numpy():
 def test_mistakes_are_named(call, words):
     with pytest.raises(ab.ArgumentError, match=words):
         call()
-
-
-def test_the_example_is_drawn():
-    program = Path(ab.__file__).parents[2] / "examples/arm"
-    if not program.is_file():
-        pytest.skip("the examples are not built")
-    flags = "--evaluations 4000 --random-cases 2 --out out"
-    subprocess.run([program, *flags.split()], check=True, capture_output=True)
-    axes = {each.get_title(): each for each in ab.plot.results_figure("out").axes}
-    labels = [line.get_label() for line in axes["Cases within 5 cm"].lines]
-    assert labels == ["recovery", "recovery_tuned", "bayesopt", "beyond_map"]
-    assert [len(x.get_xdata()) for x in axes["The hardest case for recovery"].lines] == [9] * 5
