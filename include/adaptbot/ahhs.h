@@ -133,8 +133,8 @@ ABOT_API abot_status abot_ahhs_size(const abot_ahhs_options *options, size_t *si
  * Starts a controller in the caller's memory, which is aligned to ::ABOT_ALIGNMENT and must not
  * move. The controller needs no destroying.
  *
- * A failure leaves the memory as it was, with one exception: above 128 compartments, diffusion is
- * checked in that memory, so a hormone that could diverge leaves it overwritten.
+ * A failure leaves the memory as it was. Checking diffusion first takes time in the square of the
+ * body's size, so make one of over 100,000 compartments with abot_ahhs_create().
  * @since 0.2
  */
 ABOT_API abot_status abot_ahhs_init(void *memory, size_t memory_size,

@@ -265,7 +265,8 @@ ABOT_API abot_status abot_amm_load(const void *snapshot, size_t size, abot_amm *
 /**
  * Resumes a saved model in the caller's memory, of the size that abot_amm_init() took.
  *
- * A damaged snapshot leaves the memory as it was. One forged to pass its checksum may not.
+ * A failure leaves the memory as it was. Checking first takes time in the square of the runs that
+ * the model has counted, so open one of over 100,000 with abot_amm_load().
  * @since 0.2
  */
 ABOT_API abot_status abot_amm_restore(void *memory, size_t memory_size, const void *snapshot,

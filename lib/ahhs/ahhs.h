@@ -105,8 +105,10 @@ static inline bool abot_ahhs_only_actuates(const abot_ahhs_rule *r) {
 
 static inline void abot_ahhs_set_level(abot_ahhs *a, size_t compartment, uint32_t hormone,
                                        float level) {
-    a->levels[compartment * a->width + hormone] =
-        fminf(fmaxf(level, a->lowest[hormone]), a->highest[hormone]);
+    /* Not fminf and fmaxf, which may change the sign of a restored zero. */
+    float lowest = a->lowest[hormone], highest = a->highest[hormone];
+    level = level < lowest ? lowest : level;
+    a->levels[compartment * a->width + hormone] = level > highest ? highest : level;
 }
 
 /* setup.c */
@@ -124,7 +126,7 @@ abot_status abot_ahhs_build(const abot_ahhs_plan *plan, void *memory, size_t mem
 /* check.c */
 abot_status abot_ahhs_check_numbers(const abot_ahhs_options *options, abot_error *error);
 abot_status abot_ahhs_check_lists(const abot_ahhs_plan *plan, abot_error *error);
-/* Counts in `zeros`, which has one for each compartment. */
+/* Counts in `zeros`, which has one for each compartment; or, more slowly, without them. */
 abot_status abot_ahhs_check_diffusion(const abot_ahhs_plan *plan, float *zeros, abot_error *error);
 
 /* tables.c */

@@ -1,6 +1,8 @@
 /* What a controller's description must satisfy. Within these limits no step can overflow. */
 #include "ahhs/ahhs.h"
 
+#include "base/window.h"
+
 #define IN_RANGE "must be finite, and within -1e9 and 1e9"
 
 static abot_status check_clamp(const char *low_name, float low, const char *high_name, float high,
@@ -156,10 +158,24 @@ abot_status abot_ahhs_check_lists(const abot_ahhs_plan *plan, abot_error *error)
     return check_indices(plan, LIST_PORT_COMPARTMENTS, "port_compartments", error);
 }
 
-static uint32_t compartment_in(const abot_ahhs_plan *plan, int list, size_t index) {
+/* The ends of every edge in turn, then those of every port, which are both its compartment. */
+static uint32_t compartment_at(const abot_ahhs_plan *plan, size_t end) {
+    size_t edge_ends = 2 * (size_t)plan->shape.options.edge_count;
     uint32_t compartment;
-    abot_ahhs_fetch(plan, list, index, &compartment);
+    if (end < edge_ends)
+        abot_ahhs_fetch(plan, LIST_EDGES, end, &compartment);
+    else
+        abot_ahhs_fetch(plan, LIST_PORT_COMPARTMENTS, (end - edge_ends) / 2, &compartment);
     return compartment;
+}
+
+static size_t end_count(const abot_ahhs_plan *plan) {
+    return 2 * ((size_t)plan->shape.options.edge_count + plan->shape.options.port_count);
+}
+
+/* A port adds 1 to its compartment's degree, not 2. */
+static size_t next_counted_end(const abot_ahhs_plan *plan, size_t end) {
+    return end + (end / 2 < plan->shape.options.edge_count ? 1 : 2);
 }
 
 /*
@@ -167,23 +183,41 @@ static uint32_t compartment_in(const abot_ahhs_plan *plan, int list, size_t inde
  * Beyond a port the degree is unknown, so the module with the greater degree answers for both.
  */
 static float largest_eigenvalue(const abot_ahhs_plan *plan, float *degrees) {
-    const abot_ahhs_options *o = &plan->shape.options;
-    const size_t ends = abot_ahhs_list_length(o, LIST_EDGES);
-    for (size_t end = 0; end < ends; end++)
-        degrees[compartment_in(plan, LIST_EDGES, end)]++;
-    for (size_t port = 0; port < o->port_count; port++)
-        degrees[compartment_in(plan, LIST_PORT_COMPARTMENTS, port)]++;
+    for (size_t end = 0; end < end_count(plan); end = next_counted_end(plan, end))
+        degrees[compartment_at(plan, end)]++;
     float bound = 0;
-    for (size_t end = 0; end < ends; end += 2)
-        bound = fmaxf(bound, degrees[compartment_in(plan, LIST_EDGES, end)] +
-                                 degrees[compartment_in(plan, LIST_EDGES, end + 1)]);
-    for (size_t port = 0; port < o->port_count; port++)
-        bound = fmaxf(bound, 2 * degrees[compartment_in(plan, LIST_PORT_COMPARTMENTS, port)]);
+    for (size_t end = 0; end < end_count(plan); end += 2)
+        bound = fmaxf(bound,
+                      degrees[compartment_at(plan, end)] + degrees[compartment_at(plan, end + 1)]);
     return bound;
 }
 
+/* The same with no memory, in quadratic time. */
+__attribute__((noinline)) static float largest_eigenvalue_by_windows(const abot_ahhs_plan *plan) {
+    abot_window degrees; /* plus 1 */
+    uint32_t bound = 0;
+    for (size_t first = 0, last = 0; first < end_count(plan); first = last) {
+        abot_window_clear(&degrees);
+        for (; last < end_count(plan) && degrees.count + 2 <= ABOT_WINDOW_KEYS; last += 2) {
+            abot_window_add(&degrees, compartment_at(plan, last), 1);
+            abot_window_add(&degrees, compartment_at(plan, last + 1), 1);
+        }
+        for (size_t end = 0; end < end_count(plan); end = next_counted_end(plan, end)) {
+            uint32_t *degree = abot_window_find(&degrees, compartment_at(plan, end));
+            *degree += *degree > 0;
+        }
+        for (size_t end = first; end < last; end += 2) {
+            uint32_t sum = *abot_window_find(&degrees, compartment_at(plan, end)) +
+                           *abot_window_find(&degrees, compartment_at(plan, end + 1)) - 2;
+            bound = sum > bound ? sum : bound;
+        }
+    }
+    return (float)bound;
+}
+
 abot_status abot_ahhs_check_diffusion(const abot_ahhs_plan *plan, float *zeros, abot_error *error) {
-    float eigenvalue = largest_eigenvalue(plan, zeros);
+    float eigenvalue =
+        zeros ? largest_eigenvalue(plan, zeros) : largest_eigenvalue_by_windows(plan);
     for (uint32_t h = 0; eigenvalue > 0 && h < plan->shape.options.hormone_count; h++) {
         abot_ahhs_hormone hormone;
         abot_ahhs_fetch(plan, LIST_HORMONES, h, &hormone);

@@ -192,10 +192,13 @@ abot_status abot_ahhs_build(const abot_ahhs_plan *plan, void *memory, size_t mem
         if (plan->lists[list] && (uintptr_t)plan->lists[list] - (uintptr_t)memory < plan->size)
             return abot_fail(error, ABOT_ERROR_ARGUMENT, "memory",
                              "must not hold the arrays or the snapshot that describe it");
+    bool is_unchecked = plan->shape.options.compartment_count > SMALL_BODY;
+    if (is_unchecked && !plan->shape.on_heap) /* the caller's memory is no place to count */
+        ABOT_TRY(abot_ahhs_check_diffusion(plan, NULL, error));
     abot_ahhs *a = memset(memory, 0, plan->size);
     *a = plan->shape;
     lay_out(plan, a, &(abot_block){.memory = memory});
-    if (a->options.compartment_count > SMALL_BODY)
+    if (is_unchecked && a->on_heap)
         ABOT_TRY(abot_ahhs_check_diffusion(plan, a->changes, error));
     copy_lists(plan, a);
     spread_hormones(a);

@@ -8,6 +8,7 @@
 
 #include <adaptbot/amm.h>
 
+#include "amm/saved.h"
 #include "base/sized.h"
 #include "base/snapshot.h"
 
@@ -109,5 +110,21 @@ extern const abot_snapshot_kind abot_amm_snapshot;
 /* Checks a snapshot's container and reads its options. */
 abot_status abot_amm_open(const void *snapshot, size_t size, abot_reader *reader,
                           abot_amm_options *options, abot_error *error);
+
+/* A snapshot's fields. Its contexts, numbered from 1, and its states stay in its bytes. */
+typedef struct amm_saved {
+    abot_amm_options options;
+    const unsigned char *contexts, *states;
+    uint32_t context_count, state_count, full, latest;
+    double dwell;
+} amm_saved;
+
+/* Reads what follows the options, and checks all that abot_amm_check_runs() does not. */
+abot_status abot_amm_read_saved(abot_reader *reader, amm_saved *saved, abot_error *error);
+amm_context abot_amm_saved_context(const amm_saved *saved, uint32_t context);
+uint32_t abot_amm_saved_state(const amm_saved *saved, uint32_t state);
+
+/* Whether no run comes twice, and each comes after its suffix. It takes quadratic time. */
+bool abot_amm_check_runs(const amm_saved *saved);
 
 #endif

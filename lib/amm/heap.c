@@ -10,7 +10,7 @@ static abot_status place(const abot_amm_options *options, const void *snapshot, 
     ABOT_TRY(abot_amm_size(options, &needed, error));
     void *memory;
     ABOT_TRY(abot_allocate("the model", needed, &memory, error));
-    abot_status status = snapshot ? abot_amm_restore(memory, needed, snapshot, size, amm, error)
+    abot_status status = snapshot ? abot_amm_resume(memory, needed, snapshot, size, amm, error)
                                   : abot_amm_init(memory, needed, options, amm, error);
     ABOT_TRY(abot_free_on_failure(status, memory));
     (*amm)->on_heap = true;

@@ -1,6 +1,8 @@
 /* Saving and resuming. */
 #include "amm/amm.h"
 
+#include "base/block.h"
+
 static void write_amm(abot_writer *writer, const void *handle) {
     const abot_amm *amm = handle;
     const abot_amm_options *o = &amm->options;
@@ -49,81 +51,59 @@ abot_status abot_amm_open(const void *snapshot, size_t size, abot_reader *reader
     return abot_blame_snapshot(abot_amm_size(options, &needed, error), error);
 }
 
-static bool is_amount(double value) {
-    return value >= 0 && isfinite(value);
+static abot_status read_saved(const void *snapshot, size_t size, amm_saved *saved,
+                              abot_error *error) {
+    abot_reader reader;
+    ABOT_TRY(abot_amm_open(snapshot, size, &reader, &saved->options, error));
+    return abot_amm_read_saved(&reader, saved, error);
 }
 
-static bool read_context(abot_reader *reader, abot_amm *amm) {
-    uint32_t prefix = abot_read_u32(reader), suffix = AMM_ROOT;
-    uint64_t symbol = abot_read_u64(reader);
-    if (reader->failed || prefix >= amm->context_count || amm_child(amm, prefix, symbol))
+/* Fails where abot_amm_check_runs() would, which the model's own table makes quick. */
+static bool add_context(abot_amm *amm, amm_context c) {
+    uint32_t suffix = AMM_ROOT;
+    if (amm_child(amm, c.prefix, c.symbol) ||
+        (c.prefix != AMM_ROOT &&
+         !(suffix = amm_child(amm, amm->contexts[c.prefix].suffix, c.symbol))))
         return false;
-    const amm_context *parent = &amm->contexts[prefix];
-    if (prefix != AMM_ROOT &&
-        (parent->symbol == symbol || parent->length > amm->options.order + 1 ||
-         !(suffix = amm_child(amm, parent->suffix, symbol))))
-        return false;
-    uint32_t context = abot_amm_add_context(amm, prefix, suffix, symbol);
-    if (!context)
-        return false;
-    amm_tally *tally = &amm->contexts[context].tally;
-    tally->entries = abot_read_u64(reader);
-    tally->visits = abot_read_u64(reader);
-    tally->total = abot_read_double(reader);
-    tally->squares = abot_read_double(reader);
-    return tally->visits <= tally->entries && tally->entries < (uint64_t)1 << 53 &&
-           is_amount(tally->total) && is_amount(tally->squares);
+    amm->contexts[abot_amm_add_context(amm, c.prefix, suffix, c.symbol)].tally = c.tally;
+    return true;
 }
 
-static bool read_states(abot_reader *reader, abot_amm *amm) {
-    uint32_t count = abot_read_u32(reader), unsplit = 0;
-    if (count > amm->symbol_count + amm->options.max_splits)
-        return false;
-    while (count--) {
-        uint32_t context = abot_read_u32(reader);
-        if (!context || context >= amm->context_count)
-            return false;
-        const amm_context *c = &amm->contexts[context];
-        if (c->state >= 0 || c->length > amm->options.order ||
-            (c->length > 1 &&
-             (amm->contexts[c->prefix].state < 0 || amm->contexts[c->suffix].state < 0)))
-            return false;
-        unsplit += c->length == 1;
-        abot_amm_add_state(amm, context);
-    }
-    return unsplit == amm->symbol_count;
+abot_status abot_amm_resume(void *memory, size_t memory_size, const void *snapshot, size_t size,
+                            abot_amm **amm, abot_error *error) {
+    amm_saved saved;
+    abot_amm *a;
+    ABOT_TRY(read_saved(snapshot, size, &saved, error));
+    ABOT_TRY(abot_amm_init(memory, memory_size, &saved.options, &a, error));
+    for (uint32_t i = 1; i <= saved.context_count; i++)
+        if (!add_context(a, abot_amm_saved_context(&saved, i)))
+            return abot_fail_snapshot(error);
+    for (uint32_t i = 0; i < saved.state_count; i++)
+        abot_amm_add_state(a, abot_amm_saved_state(&saved, i));
+    a->full = saved.full;
+    a->dwell = saved.dwell;
+    a->symbol = a->contexts[saved.latest].symbol;
+    a->depth = a->contexts[saved.latest].length;
+    for (uint32_t c = saved.latest; c != AMM_ROOT; c = a->contexts[c].suffix)
+        a->active[a->contexts[c].length] = c;
+    *amm = a;
+    return ABOT_OK;
 }
 
-static bool read_model(abot_reader *reader, abot_amm *amm) {
-    for (uint32_t left = abot_read_u32(reader); left; left--)
-        if (!read_context(reader, amm))
-            return false;
-    if (!read_states(reader, amm))
-        return false;
-    amm->full = abot_read_u32(reader);
-    uint32_t latest = abot_read_u32(reader);
-    amm->dwell = abot_read_double(reader);
-    if (latest >= amm->context_count)
-        return false;
-    amm->symbol = amm->contexts[latest].symbol;
-    amm->depth = amm->contexts[latest].length;
-    for (uint32_t c = latest; c != AMM_ROOT; c = amm->contexts[c].suffix)
-        amm->active[amm->contexts[c].length] = c;
-    return is_amount(amm->dwell);
+abot_status abot_amm_check_snapshot(size_t memory_size, const void *snapshot, size_t size,
+                                    abot_error *error) {
+    amm_saved saved;
+    size_t needed;
+    ABOT_TRY(read_saved(snapshot, size, &saved, error));
+    ABOT_TRY(abot_amm_size(&saved.options, &needed, error));
+    ABOT_TRY(abot_check_room(memory_size, needed, error));
+    return abot_amm_check_runs(&saved) ? ABOT_OK : abot_fail_snapshot(error);
 }
 
 abot_status abot_amm_restore(void *memory, size_t memory_size, const void *snapshot, size_t size,
                              abot_amm **amm, abot_error *error) {
     ABOT_REQUIRE(amm, error);
     *amm = NULL;
-    abot_reader reader;
-    abot_amm_options options;
-    abot_amm *restored;
-    ABOT_TRY(abot_amm_open(snapshot, size, &reader, &options, error));
-    ABOT_TRY(abot_amm_init(memory, memory_size, &options, &restored, error));
-    if (!read_model(&reader, restored))
-        return abot_fail_snapshot(error);
-    ABOT_TRY(abot_snapshot_close(&reader, error));
-    *amm = restored;
-    return ABOT_OK;
+    ABOT_TRY(abot_amm_check_snapshot(memory_size, snapshot, size, error));
+    return abot_amm_resume(memory, memory_size, snapshot, size, amm, error);
 }

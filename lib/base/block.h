@@ -42,15 +42,19 @@ static inline abot_status abot_block_size(const abot_block *block, const char *s
     return ABOT_OK;
 }
 
+static inline abot_status abot_check_room(size_t size, size_t needed, abot_error *error) {
+    if (size < needed)
+        return abot_fail_expected(error, ABOT_ERROR_MEMORY, "memory", "has too few bytes",
+                                  (double)size, (double)needed);
+    return ABOT_OK;
+}
+
 static inline abot_status abot_check_memory(const void *memory, size_t size, size_t needed,
                                             abot_error *error) {
     ABOT_REQUIRE(memory, error);
     if ((uintptr_t)memory % ABOT_ALIGNMENT)
         return abot_fail(error, ABOT_ERROR_ARGUMENT, "memory", "must be aligned to ABOT_ALIGNMENT");
-    if (size < needed)
-        return abot_fail_expected(error, ABOT_ERROR_MEMORY, "memory", "has too few bytes",
-                                  (double)size, (double)needed);
-    return ABOT_OK;
+    return abot_check_room(size, needed, error);
 }
 
 #endif

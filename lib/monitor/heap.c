@@ -11,7 +11,7 @@ static abot_status place(const abot_monitor_options *options, const void *snapsh
     void *memory;
     ABOT_TRY(abot_allocate("the monitor", needed, &memory, error));
     abot_status status = snapshot
-                             ? abot_monitor_restore(memory, needed, snapshot, size, monitor, error)
+                             ? abot_monitor_resume(memory, needed, snapshot, size, monitor, error)
                              : abot_monitor_init(memory, needed, options, monitor, error);
     ABOT_TRY(abot_free_on_failure(status, memory));
     (*monitor)->on_heap = true;

@@ -159,5 +159,8 @@ extern const abot_snapshot_kind abot_monitor_snapshot;
 abot_status abot_monitor_open(const void *snapshot, size_t size, abot_reader *reader,
                               abot_monitor_options *options, abot_amm_options *model,
                               abot_error *error);
+/* abot_monitor_restore() for memory that a failure may leave overwritten. */
+abot_status abot_monitor_resume(void *memory, size_t memory_size, const void *snapshot, size_t size,
+                                abot_monitor **monitor, abot_error *error);
 
 #endif

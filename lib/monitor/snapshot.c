@@ -1,10 +1,14 @@
 /* Saving and resuming. One list of the fields serves both, so that they cannot disagree. */
 #include "monitor/monitor.h"
 
-/* Set one. When writing, the fields are only read. */
+#include "amm/saved.h"
+#include "base/window.h"
+
+/* Set the writer or the reader. When writing, the fields are only read. */
 typedef struct stream {
     abot_writer *writer;
     abot_reader *reader;
+    bool is_rehearsal; /* reading only to check, into a monitor that has no arrays */
 } stream;
 
 static void require(stream s, bool condition) {
@@ -67,7 +71,8 @@ static void pass_norm(stream s, abot_monitor *m, norm *n, uint32_t slots, uint32
         return;
     if (s.reader)
         n->first = first;
-    pass_floats(s, m->sorted + first, n->visits);
+    for (uint32_t i = first; i < first + n->visits; i++)
+        pass_floats(s, s.is_rehearsal ? &(float){0} : &m->sorted[i], 1);
     pass_u32(s, &n->branch_count, BRANCHES);
     require(s, n->branch_count >= 2);
     for (int b = 0; b < BRANCHES; b++)
@@ -96,17 +101,44 @@ static void pass_suspicion(stream s, suspicion *evidence) {
     pass_double(s, &evidence->first_novel);
 }
 
+static void pass_behaviour(stream s, abot_monitor *m, behaviour *b, uint32_t slots,
+                           uint32_t *first) {
+    pass_u64(s, &b->symbol);
+    pass_norm(s, m, &b->norm, slots, *first);
+    pass_suspicion(s, &b->suspicion);
+    *first += b->norm.visits;
+}
+
+/* Reads them again for each window of symbols, to see that none comes twice. */
+__attribute__((noinline)) static void rehearse_behaviours(stream s, abot_monitor *m,
+                                                          uint32_t slots) {
+    const abot_reader start = *s.reader;
+    abot_window seen;
+    for (uint32_t from = 0; from < slots && !has_failed(s); from += ABOT_WINDOW_KEYS) {
+        *s.reader = start;
+        abot_window_clear(&seen);
+        for (uint32_t slot = 0, first = 0; slot < slots && !has_failed(s); slot++) {
+            behaviour b = {0};
+            pass_behaviour(s, m, &b, slots, &first);
+            require(s, !*abot_window_find(&seen, b.symbol));
+            if (slot >= from && seen.count < ABOT_WINDOW_KEYS)
+                abot_window_add(&seen, b.symbol, 1);
+        }
+    }
+    m->symbol_count = slots;
+}
+
 static void pass_behaviours(stream s, abot_monitor *m) {
     uint32_t slots = monitor_slots(m), first = 0;
     pass_u32(s, &slots, m->model_options.max_symbols + 1);
+    if (s.is_rehearsal) {
+        rehearse_behaviours(s, m, slots);
+        return;
+    }
     for (uint32_t slot = 0; slot < slots && !has_failed(s); slot++) {
-        behaviour *b = &m->behaviours[slot];
-        pass_u64(s, &b->symbol);
+        pass_behaviour(s, m, &m->behaviours[slot], slots, &first);
         if (s.reader)
-            require(s, abot_monitor_slot(m, b->symbol) == slot);
-        pass_norm(s, m, &b->norm, slots, first);
-        pass_suspicion(s, &b->suspicion);
-        first += b->norm.visits;
+            require(s, abot_monitor_slot(m, m->behaviours[slot].symbol) == slot);
     }
 }
 
@@ -138,7 +170,7 @@ static void pass_ring(stream s, abot_monitor *m) {
         pass_u32(s, &slot, UINT32_MAX);
         pass_u32(s, &next, UINT32_MAX);
         require(s, slot < monitor_slots(m) && next < monitor_slots(m) && fabsf(v.dwell) <= 1e30F);
-        if (s.reader)
+        if (s.reader && !s.is_rehearsal)
             m->ring[i] = (visit){v.start, v.dwell, (uint16_t)slot, (uint16_t)next};
     }
     if (s.reader)
@@ -158,8 +190,11 @@ static void pass_scale(stream s, const abot_monitor *m, scale *each) {
     } else {
         size = abot_read_u32(s.reader);
         const unsigned char *bytes = abot_read_bytes(s.reader, size);
-        require(s, abot_amm_restore(each->model, m->model_size, bytes, size, &each->model, NULL) ==
-                       ABOT_OK);
+        abot_status status =
+            s.is_rehearsal
+                ? abot_amm_check_snapshot(m->model_size, bytes, size, NULL)
+                : abot_amm_resume(each->model, m->model_size, bytes, size, &each->model, NULL);
+        require(s, status == ABOT_OK);
     }
 }
 
@@ -169,7 +204,7 @@ static void pass_state(stream s, abot_monitor *m) {
     require(s, m->slot == NO_SLOT || m->slot < monitor_slots(m));
     pass_ring(s, m);
     for (uint32_t i = 0; i <= m->options.scale_count && !has_failed(s); i++)
-        pass_scale(s, m, &m->scales[i]);
+        pass_scale(s, m, s.is_rehearsal ? &(scale){0} : &m->scales[i]);
 }
 
 static void write_monitor(abot_writer *writer, const void *handle) {
@@ -201,10 +236,8 @@ abot_status abot_monitor_open(const void *snapshot, size_t size, abot_reader *re
     return abot_blame_snapshot(abot_monitor_size(options, &needed, error), error);
 }
 
-abot_status abot_monitor_restore(void *memory, size_t memory_size, const void *snapshot,
-                                 size_t size, abot_monitor **monitor, abot_error *error) {
-    ABOT_REQUIRE(monitor, error);
-    *monitor = NULL;
+abot_status abot_monitor_resume(void *memory, size_t memory_size, const void *snapshot, size_t size,
+                                abot_monitor **monitor, abot_error *error) {
     abot_reader reader;
     abot_monitor_options options;
     abot_amm_options model;
@@ -215,4 +248,21 @@ abot_status abot_monitor_restore(void *memory, size_t memory_size, const void *s
     ABOT_TRY(abot_snapshot_close(&reader, error));
     *monitor = restored;
     return ABOT_OK;
+}
+
+static abot_status rehearse(const void *snapshot, size_t size, abot_error *error) {
+    abot_reader reader;
+    abot_monitor m = {0};
+    ABOT_TRY(abot_monitor_open(snapshot, size, &reader, &m.options, &m.model_options, error));
+    ABOT_TRY(abot_amm_size(&m.model_options, &m.model_size, error));
+    pass_state((stream){.reader = &reader, .is_rehearsal = true}, &m);
+    return abot_snapshot_close(&reader, error);
+}
+
+abot_status abot_monitor_restore(void *memory, size_t memory_size, const void *snapshot,
+                                 size_t size, abot_monitor **monitor, abot_error *error) {
+    ABOT_REQUIRE(monitor, error);
+    *monitor = NULL;
+    ABOT_TRY(rehearse(snapshot, size, error));
+    return abot_monitor_resume(memory, memory_size, snapshot, size, monitor, error);
 }

@@ -1,0 +1,135 @@
+/* What a saved model must satisfy, checked where it lies. */
+#include "amm/amm.h"
+
+#include "base/random.h"
+#include "base/window.h"
+
+enum {
+    CONTEXT_BYTES = 44,
+    STATE_BYTES = 4
+};
+
+static abot_reader reader_at(const unsigned char *records, uint32_t index, size_t record_size) {
+    return (abot_reader){.next = records + index * record_size, .left = record_size};
+}
+
+amm_context abot_amm_saved_context(const amm_saved *saved, uint32_t context) {
+    abot_reader reader = reader_at(saved->contexts, context - 1, CONTEXT_BYTES);
+    amm_context c = {.prefix = abot_read_u32(&reader)};
+    c.symbol = abot_read_u64(&reader);
+    c.tally.entries = abot_read_u64(&reader);
+    c.tally.visits = abot_read_u64(&reader);
+    c.tally.total = abot_read_double(&reader);
+    c.tally.squares = abot_read_double(&reader);
+    return c;
+}
+
+uint32_t abot_amm_saved_state(const amm_saved *saved, uint32_t state) {
+    abot_reader reader = reader_at(saved->states, state, STATE_BYTES);
+    return abot_read_u32(&reader);
+}
+
+/* A context's run of symbols, and its suffix's, each known by a hash. */
+typedef struct run {
+    uint64_t whole, suffix;
+    uint32_t length;
+} run;
+
+/* The context's prefixes have been checked. */
+static run run_of(const amm_saved *saved, uint32_t context) {
+    run r = {0};
+    for (; context != AMM_ROOT; r.length++) {
+        abot_reader reader = reader_at(saved->contexts, context - 1, CONTEXT_BYTES);
+        context = abot_read_u32(&reader);
+        r.suffix = r.whole;
+        r.whole = abot_scramble(abot_scramble(r.whole + 1) ^ abot_read_u64(&reader));
+    }
+    return r;
+}
+
+static bool is_amount(double value) {
+    return value >= 0 && isfinite(value);
+}
+
+static bool check_contexts(const amm_saved *saved, uint32_t *symbol_count) {
+    const abot_amm_options *o = &saved->options;
+    uint32_t long_count = 0;
+    for (uint32_t i = 1; i <= saved->context_count; i++) {
+        amm_context c = abot_amm_saved_context(saved, i);
+        if (c.prefix >= i || c.tally.visits > c.tally.entries || c.tally.entries >> 53 ||
+            !is_amount(c.tally.total) || !is_amount(c.tally.squares))
+            return false;
+        uint32_t length = run_of(saved, i).length;
+        if (length > o->order + 2 ||
+            (length > 1 && abot_amm_saved_context(saved, c.prefix).symbol == c.symbol))
+            return false;
+        *symbol_count += length == 1;
+        long_count += length > 2;
+    }
+    return *symbol_count <= o->max_symbols && long_count <= o->max_contexts;
+}
+
+/* A state that was split off comes after the states of its prefix and its suffix. */
+static bool check_states(const amm_saved *saved, uint32_t symbol_count) {
+    if (saved->state_count > symbol_count + saved->options.max_splits)
+        return false;
+    uint32_t unsplit = 0;
+    for (uint32_t i = 0; i < saved->state_count; i++) {
+        uint32_t context = abot_amm_saved_state(saved, i);
+        if (context == AMM_ROOT || context > saved->context_count)
+            return false;
+        run r = run_of(saved, context);
+        uint32_t prefix = abot_amm_saved_context(saved, context).prefix;
+        bool has_prefix = r.length == 1, has_suffix = r.length == 1;
+        for (uint32_t k = 0; k < i; k++) {
+            uint32_t earlier = abot_amm_saved_state(saved, k);
+            if (earlier == context)
+                return false;
+            has_prefix = has_prefix || earlier == prefix;
+            has_suffix = has_suffix || run_of(saved, earlier).whole == r.suffix;
+        }
+        if (r.length > saved->options.order || !has_prefix || !has_suffix)
+            return false;
+        unsplit += r.length == 1;
+    }
+    return unsplit == symbol_count;
+}
+
+abot_status abot_amm_read_saved(abot_reader *reader, amm_saved *saved, abot_error *error) {
+    saved->context_count = abot_read_u32(reader);
+    if (abot_reader_has(reader, saved->context_count, CONTEXT_BYTES))
+        saved->contexts = abot_read_bytes(reader, (size_t)saved->context_count * CONTEXT_BYTES);
+    saved->state_count = abot_read_u32(reader);
+    if (abot_reader_has(reader, saved->state_count, STATE_BYTES))
+        saved->states = abot_read_bytes(reader, (size_t)saved->state_count * STATE_BYTES);
+    saved->full = abot_read_u32(reader);
+    saved->latest = abot_read_u32(reader);
+    saved->dwell = abot_read_double(reader);
+    ABOT_TRY(abot_snapshot_close(reader, error));
+    uint32_t symbol_count = 0;
+    bool is_sound = saved->latest <= saved->context_count && is_amount(saved->dwell) &&
+                    check_contexts(saved, &symbol_count) && check_states(saved, symbol_count);
+    return is_sound ? ABOT_OK : abot_fail_snapshot(error);
+}
+
+bool abot_amm_check_runs(const amm_saved *saved) {
+    abot_window earliest; /* the first context with each run */
+    for (uint32_t first = 1, end = 1; first <= saved->context_count; first = end) {
+        abot_window_clear(&earliest);
+        for (; end <= saved->context_count && earliest.count + 2 <= ABOT_WINDOW_KEYS; end++) {
+            run r = run_of(saved, end);
+            abot_window_add(&earliest, r.whole, UINT32_MAX);
+            abot_window_add(&earliest, r.suffix, UINT32_MAX);
+        }
+        for (uint32_t i = 1; i < end; i++) {
+            run r = run_of(saved, i);
+            uint32_t *found = abot_window_find(&earliest, r.whole);
+            if (*found > i)
+                *found = i;
+            if (i >= first &&
+                (*found < i || (r.length > 1 && *abot_window_find(&earliest, r.suffix) > i)))
+                return false;
+        }
+    }
+    return true;
+}
