@@ -116,14 +116,22 @@ typedef struct writing {
     abot_layout layout;
 } writing;
 
+typedef struct line {
+    FILE *file;
+    size_t column, last_column;
+    bool counts_up; /* so far. A first row of 0, 1, 2, ... would be read as a heading. */
+} line;
+
 /* Writes 0.35 as such, and all 17 digits only where 15 would change the number. */
-static void write_numbers(FILE *file, const double *table, size_t row, size_t width) {
-    for (size_t i = row * width; i < (row + 1) * width; i++) {
+static void write_numbers(line *to, const double *table, size_t row, size_t width) {
+    for (size_t i = row * width; i < (row + 1) * width; i++, to->column++) {
         char text[32];
-        snprintf(text, sizeof text, "%.15g ", table[i]);
+        to->counts_up = to->counts_up && table[i] == (double)to->column;
+        bool needs_point = to->counts_up && to->column == to->last_column && to->column >= 2;
+        snprintf(text, sizeof text, needs_point ? "%.1f " : "%.15g ", table[i]);
         if (strtod(text, NULL) != table[i])
             snprintf(text, sizeof text, "%.17g ", table[i]);
-        fputs(text, file);
+        fputs(text, to->file);
     }
 }
 
@@ -131,18 +139,20 @@ static void write_rows(FILE *file, const void *context) {
     const writing *out = context;
     const abot_space *space = &out->map->space;
     const abot_rows *rows = &out->map->rows;
-    bool score_first = columns_of(out->layout, space->descriptor_count).score == 0;
+    columns at = columns_of(out->layout, space->descriptor_count);
     for (size_t row = 0; row < rows->count && !ferror(file); row++) {
+        line to = {file, .last_column = at.parameters + space->parameter_count - 1,
+                   .counts_up = row == 0};
         if (out->layout == ABOT_LAYOUT_SFERES2)
-            fprintf(file, "%zu ", row);
-        if (score_first)
-            write_numbers(file, rows->scores, row, 1);
+            write_numbers(&to, &(double){(double)row}, 0, 1);
+        if (at.score == 0)
+            write_numbers(&to, rows->scores, row, 1);
         if (out->layout == ABOT_LAYOUT_PYMAP_ELITES)
-            write_numbers(file, rows->descriptors, row, space->descriptor_count);
-        write_numbers(file, rows->descriptors, row, space->descriptor_count);
-        if (!score_first)
-            write_numbers(file, rows->scores, row, 1);
-        write_numbers(file, rows->parameters, row, space->parameter_count);
+            write_numbers(&to, rows->descriptors, row, space->descriptor_count);
+        write_numbers(&to, rows->descriptors, row, space->descriptor_count);
+        if (at.score != 0)
+            write_numbers(&to, rows->scores, row, 1);
+        write_numbers(&to, rows->parameters, row, space->parameter_count);
         fputc('\n', file);
     }
 }
