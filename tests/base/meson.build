@@ -1,3 +1,49 @@
-c_tests += [
-  'base/allocations', 'base/errors', 'base/files', 'base/pool', 'base/random', 'base/snapshots',
+c_tests += ['base/errors', 'base/files', 'base/pool', 'base/random', 'base/snapshots']
+
+# The programs below work from the table in support/subjects.c. Only a static link can watch the
+# library's allocations.
+tests_folder = meson.project_source_root() / 'tests'
+subject_sources = ['../support/calls.c', '../support/subjects.c', '../support/wrapped.c']
+foreach stem : ['ahhs', 'amm', 'base', 'elites', 'map', 'motivation', 'rbn', 'sim']
+  subject_sources += '../support/subjects' / stem + '.c'
+endforeach
+
+with_support = declare_dependency(
+  include_directories: [public_include, include_directories('..')],
+  compile_args: '-DFIXTURES="@0@"'.format(tests_folder / 'fixtures'),
+  dependencies: [cmocka, gsl, libm, threads],
+)
+static_libraries = [
+  libraries['adaptbot-sim'].get_static_lib(),
+  libraries['adaptbot'].get_static_lib(),
 ]
+with_subjects = declare_dependency(
+  link_whole: static_libraries + static_library('test-subjects', subject_sources,
+    c_args: '-DHEADERS="@0@"'.format(meson.project_source_root() / 'include/adaptbot'),
+    dependencies: with_support,
+  ),
+  link_with: support,
+  link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=fsync',
+  dependencies: with_support,
+)
+
+foreach name : [
+  'base/allocations', 'base/extremes', 'base/kinds', 'base/placing', 'base/saving',
+  'soak/controllers', 'threads/races',
+]
+  program = executable(name.underscorify(), '..' / name + '.c', dependencies: with_subjects)
+  test(name, program, timeout: 300)
+endforeach
+
+# fuzz/run links each target with libFuzzer. Any other build replays the inputs that were kept.
+foreach name : ['bnet', 'snapshot', 'text_map']
+  source = '../fuzz' / name + '.c'
+  if '-fsanitize=fuzzer-no-link' in get_option('c_args')
+    executable('fuzz_' + name, source, link_args: '-fsanitize=fuzzer', dependencies: with_subjects)
+  else
+    test('fuzz/' + name, executable('fuzz_' + name, source, '../fuzz/replay.c',
+      c_args: '-DCASES="@0@"'.format(tests_folder / 'fuzz/cases' / name),
+      dependencies: with_subjects,
+    ))
+  endif
+endforeach

@@ -1,90 +1,5 @@
-/* The container, and every kind's loader, against damage. */
+/* The container's bytes, and what the first files hold. kinds.c tries every kind with damage. */
 #include "support/samples.h"
-
-enum {
-    MAP,
-    RECOVERY,
-    ELITES,
-    RBN,
-    COUPLING,
-    KINDS
-};
-
-static bytes sample_network_snapshot(int kind) {
-    abot_rbn *rbn = sample_rbn();
-    abot_coupling *coupling = sample_coupling(rbn);
-    bytes saved = kind == RBN ? save_rbn(rbn) : save_coupling(coupling);
-    abot_coupling_destroy(coupling);
-    abot_rbn_destroy(rbn);
-    return saved;
-}
-
-static bytes sample_snapshot(int kind, const abot_map *map) {
-    if (kind >= RBN)
-        return sample_network_snapshot(kind);
-    abot_recovery *recovery = sample_recovery(map);
-    abot_elites *elites = sample_elites(map);
-    bytes saved = kind == MAP        ? save_map(map)
-                  : kind == RECOVERY ? save_recovery(recovery)
-                                     : save_elites(elites);
-    abot_recovery_destroy(recovery);
-    abot_elites_destroy(elites);
-    return saved;
-}
-
-static void use_recovery(abot_recovery *recovery) {
-    abot_trial trial = {sizeof trial};
-    abot_result result = {sizeof result, .score = 1};
-    while (abot_recovery_ask(recovery, &trial, &error) == ABOT_OK)
-        assert_ok(abot_recovery_tell(recovery, trial.id, &result, &error));
-    for (int i = 0; i < 10; i++)
-        abot_recovery_undo(recovery, NULL);
-}
-
-static abot_status load_and_use_network(int kind, const void *snapshot, size_t size) {
-    abot_rbn *rbn = kind == COUPLING ? sample_rbn() : NULL;
-    abot_coupling *coupling = NULL;
-    abot_status status = kind == RBN ? abot_rbn_load(snapshot, size, &rbn, &error)
-                                     : abot_coupling_load(rbn, snapshot, size, &coupling, &error);
-    if (status == ABOT_OK && kind == RBN)
-        coupling = sample_coupling(rbn);
-    assert_int_equal(status == ABOT_OK, coupling != NULL);
-    for (int epoch = 0; coupling && epoch < 10; epoch++) {
-        assert_ok(abot_coupling_tick(coupling, (const float[]){2, 2}, 2, &(float){0}, 1, &error));
-        assert_ok(abot_coupling_end_epoch(coupling, epoch, &error));
-    }
-    abot_coupling_destroy(coupling);
-    abot_rbn_destroy(rbn);
-    return status;
-}
-
-/* Loads from memory of just that size, and uses what loads, so that sanitisers see any slip. */
-static abot_status load(int kind, const abot_map *map, const unsigned char *data, size_t size) {
-    void *copy = memcpy(malloc(size ? size : 1), data, size);
-    if (kind >= RBN) {
-        abot_status status = load_and_use_network(kind, copy, size);
-        free(copy);
-        return status;
-    }
-    abot_map *loaded = NULL;
-    abot_recovery *recovery = NULL;
-    abot_elites *elites = NULL;
-    abot_status status = kind == MAP        ? abot_map_load(copy, size, &loaded, &error)
-                         : kind == RECOVERY ? abot_recovery_load(map, copy, size, &recovery, &error)
-                                            : abot_elites_load(copy, size, &elites, &error);
-    free(copy);
-    assert_int_equal(status == ABOT_OK, loaded || recovery || elites);
-    if (loaded)
-        free(save_map(loaded).data);
-    if (recovery)
-        use_recovery(recovery);
-    if (elites)
-        free(save_elites(elites).data);
-    abot_map_destroy(loaded);
-    abot_recovery_destroy(recovery);
-    abot_elites_destroy(elites);
-    return status;
-}
 
 TEST(the_bytes_are_as_the_manual_says) {
     abot_map *map = line_map((const double[]){0.5}, (const double[]){-2}, 1);
@@ -103,60 +18,6 @@ TEST(the_bytes_are_as_the_manual_says) {
     bytes saved = save_map(map);
     assert_int_equal(saved.size, sizeof expected - 1);
     assert_memory_equal(saved.data, expected, saved.size);
-    free(saved.data);
-    abot_map_destroy(map);
-}
-
-TEST(every_truncation_and_flipped_byte_is_refused) {
-    abot_map *map = sample_map();
-    for (int kind = 0; kind < KINDS; kind++) {
-        bytes saved = sample_snapshot(kind, map);
-        assert_ok(load(kind, map, saved.data, saved.size));
-        for (size_t i = 0; i < saved.size; i++) {
-            assert_refused(load(kind, map, saved.data, i), ABOT_ERROR_FORMAT,
-                           i ? "cut off" : "empty");
-            saved.data[i] ^= 0x40;
-            assert_refused(load(kind, map, saved.data, saved.size), ABOT_ERROR_FORMAT, "snapshot");
-            saved.data[i] ^= 0x40;
-        }
-        free(saved.data);
-    }
-    abot_map_destroy(map);
-}
-
-TEST(nonsense_with_a_valid_checksum_does_no_harm) {
-    abot_map *map = sample_map();
-    for (int kind = 0; kind < KINDS; kind++) {
-        bytes saved = sample_snapshot(kind, map);
-        size_t refused = 0;
-        for (size_t i = 24; i < saved.size - 4; i++) {
-            const unsigned char original = saved.data[i], others[] = {0, 1, 4, 0x7f, 0xff};
-            for (size_t k = 0; k < COUNT_OF(others); k++) {
-                saved.data[i] = others[k];
-                reseal(saved);
-                abot_status status = load(kind, map, saved.data, saved.size);
-                refused += status != ABOT_OK;
-                assert_true(status == ABOT_OK || status == ABOT_ERROR_FORMAT ||
-                            status == ABOT_ERROR_MISMATCH);
-            }
-            saved.data[i] = original;
-        }
-        assert_true(refused > 100);
-        free(saved.data);
-    }
-    abot_map_destroy(map);
-}
-
-TEST(another_kind_or_a_newer_version_is_named) {
-    abot_map *map = sample_map();
-    bytes saved = save_map(map);
-    assert_refused(load(RECOVERY, map, saved.data, saved.size), ABOT_ERROR_FORMAT, "of a recovery");
-    assert_refused(load(ELITES, map, saved.data, saved.size), ABOT_ERROR_FORMAT, "MAP-Elites");
-    assert_refused(load(RBN, map, saved.data, saved.size), ABOT_ERROR_FORMAT, "Boolean network");
-    assert_refused(load(COUPLING, map, saved.data, saved.size), ABOT_ERROR_FORMAT, "a coupling");
-    saved.data[12] = 200;
-    reseal(saved);
-    assert_refused(load(MAP, map, saved.data, saved.size), ABOT_ERROR_UNSUPPORTED, "newer");
     free(saved.data);
     abot_map_destroy(map);
 }
@@ -228,8 +89,5 @@ TEST(version_1_networks_and_couplings_open_whole) {
     abot_rbn_destroy(expected_rbn);
 }
 
-RUN_TESTS(T(the_bytes_are_as_the_manual_says), T(every_truncation_and_flipped_byte_is_refused),
-          T(nonsense_with_a_valid_checksum_does_no_harm),
-          T(another_kind_or_a_newer_version_is_named),
-          T(a_small_buffer_is_left_alone_and_gets_the_size), T(version_1_files_open_whole),
-          T(version_1_networks_and_couplings_open_whole))
+RUN_TESTS(T(the_bytes_are_as_the_manual_says), T(a_small_buffer_is_left_alone_and_gets_the_size),
+          T(version_1_files_open_whole), T(version_1_networks_and_couplings_open_whole))
