@@ -23,8 +23,7 @@ typedef struct abot_window {
 } abot_window;
 
 static inline void abot_window_clear(abot_window *window) {
-    memset(window->values, 0, sizeof window->values);
-    window->count = 0;
+    memset(window, 0, sizeof *window);
 }
 
 /* A key's value, which is 0 if it has not been added. */

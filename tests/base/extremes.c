@@ -27,7 +27,7 @@ static int name_the_seed_that_failed(void **state) {
 }
 
 int main(void) {
-    struct CMUnitTest tests[64];
+    struct CMUnitTest tests[MOST_SUBJECTS];
     size_t count = 0;
     FOR_EACH_SUBJECT(each)
     tests[count++] =

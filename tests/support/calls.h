@@ -75,7 +75,7 @@ extern _Thread_local call_conditions conditions;
 #define SPOIL_FIELDS(object, first, last)                                                          \
     for (char *field = (char *)&(object) + offsetof(__typeof__(object), first);                    \
          field <= (char *)&(object).last; field += sizeof(object).first)                           \
-    SPOIL((__typeof__((object).first) *)(void *)field, 1)
+    SPOIL((__typeof__((object).first) *)field, 1)
 
 /* An empty struct of a type that begins with its size. */
 #define SIZED(type) ((type){.struct_size = wild_struct_size(sizeof(type))})

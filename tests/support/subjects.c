@@ -13,7 +13,7 @@
 extern const subject SUBJECTS;
 #undef SUBJECT
 #define SUBJECT(name) &name##_subject
-const subject *const subjects[] = {SUBJECTS, NULL};
+const subject *const subjects[MOST_SUBJECTS] = {SUBJECTS, NULL};
 
 specimen empty_specimen(const subject *of) {
     return (specimen){of, .borrowed = of->lend ? of->lend() : NULL};
@@ -160,7 +160,7 @@ abot_status try_forgery(const specimen *empty, const unsigned char *data, size_t
 }
 
 const subject *subject_of_snapshot(const unsigned char *data, size_t size) {
-    static unsigned char tags[COUNT_OF(subjects)][4];
+    static unsigned char tags[MOST_SUBJECTS][4];
     for (size_t i = 0; size >= 28 && subjects[i]; i++) {
         if (subjects[i]->snapshots && !tags[i][0]) {
             specimen s = used_specimen(subjects[i]);

@@ -43,8 +43,12 @@ struct specimen {
     void *borrowed, *handle;
 };
 
+enum {
+    MOST_SUBJECTS = 64
+};
+
 /* Ends with NULL. */
-extern const subject *const subjects[];
+extern const subject *const subjects[MOST_SUBJECTS];
 
 #define FOR_EACH_SUBJECT(each)                                                                     \
     for (const subject *const *next = subjects, *(each); ((each) = *next); next++)

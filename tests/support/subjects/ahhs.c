@@ -51,7 +51,7 @@ static void drive_ahhs(void *ahhs, const void *borrowed) {
     if (!is_small(ahhs, &o))
         return;
     for (int step = 0; step < 4; step++) {
-        float values[MOST] = {wild(1.0F), wild(2.0F)}, commands[MOST];
+        float values[MOST] = {wild(1.0F), wild(2.0F)}, commands[MOST] = {0};
         if (step == 1)
             CALL(abot_ahhs_set_levels, wild(ahhs), wild(values),
                  wild_length((size_t)o.compartment_count * o.hormone_count));
@@ -69,7 +69,7 @@ static void look_at_ahhs(const void *ahhs, const void *borrowed) {
     CALL(abot_ahhs_get_options, wild(ahhs), wild(&SIZED(abot_ahhs_options)));
     if (!is_small(ahhs, &o))
         return;
-    float levels[MOST];
+    float levels[MOST] = {0};
     size_t count = (size_t)o.compartment_count * o.hormone_count;
     CALL(abot_ahhs_send, wild(ahhs), wild(0U), wild(levels), wild_length(o.hormone_count));
     if (CALL(abot_ahhs_get_levels, wild(ahhs), wild(levels), wild_length(count)))
@@ -126,7 +126,7 @@ static void look_at_genome(const void *genome, const void *borrowed) {
     size_t count = CALL_PLAIN(abot_ahhs_genome_parameter_count, genome), size;
     if (count > MOST)
         return;
-    double parameters[MOST];
+    double parameters[MOST] = {0};
     if (CALL(abot_ahhs_genome_get_parameters, wild(genome), wild(parameters), wild_length(count)))
         for (size_t i = 0; i < count; i++)
             assert_within(parameters[i], 0, 1);

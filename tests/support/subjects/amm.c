@@ -134,7 +134,7 @@ static void *make_monitor(const void *borrowed) {
 }
 
 static void describe_alarm(abot_alarm alarm) {
-    assert_false(isnan(alarm.time) || isnan(alarm.onset));
+    assert_true(!isnan(alarm.time) && !isnan(alarm.onset));
     assert_false(isnan(alarm.observed) || isnan(alarm.usual));
     alarm.kind = wild(alarm.kind);
     SPOIL_FIELDS(alarm, time, onset);
@@ -155,7 +155,7 @@ static double show_visits(abot_monitor *monitor, double time, double pace) {
     }
     SPOIL(symbols, 4);
     abot_alarm alarm = SIZED(abot_alarm);
-    for (size_t done = 0, used; done < VISITS; done += used) {
+    for (size_t done = 0, used = 0; done < VISITS; done += used) {
         if (!CALL(abot_monitor_update_many, wild(monitor), wild(times + done), wild(symbols + done),
                   VISITS - done, wild(&used), wild(&alarm)))
             break;
@@ -193,7 +193,7 @@ static void look_at_monitor(const void *monitor, const void *borrowed) {
         CALL(abot_monitor_get_norm, wild(monitor), wild(0U), wild(&norm));
     assert_finite(norm.mean);
     assert_false(isnan(norm.stuck_after) || isnan(norm.correlation));
-    const abot_amm *model;
+    const abot_amm *model = NULL;
     if (CALL(abot_monitor_get_model, wild(monitor), wild(0U), wild(&model)))
         CALL(abot_amm_get_stats, model, &SIZED(abot_amm_stats));
     abot_monitor_regime regime = SIZED(abot_monitor_regime);

@@ -39,10 +39,10 @@ static void look_at_map(const void *map, const void *borrowed) {
     CALL(abot_map_get_space, wild(map), wild(&SIZED(abot_space)));
     CALL(abot_map_get_rows, wild(map), wild(&SIZED(abot_rows)));
     uint64_t fingerprint = CALL_PLAIN(abot_map_fingerprint, map);
-    abot_layout layout = (abot_layout)(1 + any_below(4));
+    abot_layout layout = (abot_layout)wild(1 + any_below(4));
     abot_map *again = NULL;
-    if (CALL_ALLOCATING(abot_map_write_text, wild(map), wild(conditions.path), wild((int)layout)) &&
-        CALL_ALLOCATING(abot_map_read_text, wild(conditions.path), wild((int)layout),
+    if (CALL_ALLOCATING(abot_map_write_text, wild(map), wild(conditions.path), layout) &&
+        CALL_ALLOCATING(abot_map_read_text, wild(conditions.path), layout,
                         wild(space_of(map).descriptor_count), wild(&again)))
         assert_true(conditions.wild_one_in || abot_map_fingerprint(again) == fingerprint);
     abot_map_destroy(again);

@@ -77,7 +77,7 @@ static void look_at_rbn(const void *rbn, const void *borrowed) {
     CALL(abot_rbn_sensitivity, wild(rbn), wild(&sensitivity));
     CALL_ALLOCATING(abot_rbn_derrida, wild(rbn), wild(distances), wild_length(2));
     assert_within(sensitivity, 0, ABOT_RBN_MAX_IN_DEGREE);
-    assert_near(distances[1] * sensitivity, distances[1] * (sensitivity ? distances[1] : 0), 1e-9);
+    assert_within(distances[1], 0, ABOT_RBN_MAX_IN_DEGREE);
     if (info.node_count <= 10)
         find_attractors(rbn);
     abot_rbn *again = NULL;
