@@ -47,6 +47,20 @@ static run run_of(const amm_saved *saved, uint32_t context) {
     return r;
 }
 
+/* Whether a context's run, without its earliest visit, is that of `suffix`. */
+static bool has_suffix(const amm_saved *saved, uint32_t context, uint32_t suffix) {
+    for (;;) {
+        amm_context longer = abot_amm_saved_context(saved, context);
+        if (longer.prefix == AMM_ROOT || suffix == AMM_ROOT)
+            return longer.prefix == suffix;
+        amm_context shorter = abot_amm_saved_context(saved, suffix);
+        if (longer.symbol != shorter.symbol)
+            return false;
+        context = longer.prefix;
+        suffix = shorter.prefix;
+    }
+}
+
 static bool is_amount(double value) {
     return value >= 0 && isfinite(value);
 }
@@ -78,19 +92,19 @@ static bool check_states(const amm_saved *saved, uint32_t symbol_count) {
         uint32_t context = abot_amm_saved_state(saved, i);
         if (context == AMM_ROOT || context > saved->context_count)
             return false;
-        run r = run_of(saved, context);
         uint32_t prefix = abot_amm_saved_context(saved, context).prefix;
-        bool has_prefix = r.length == 1, has_suffix = r.length == 1;
+        bool follows_prefix = prefix == AMM_ROOT, follows_suffix = prefix == AMM_ROOT;
         for (uint32_t k = 0; k < i; k++) {
             uint32_t earlier = abot_amm_saved_state(saved, k);
             if (earlier == context)
                 return false;
-            has_prefix = has_prefix || earlier == prefix;
-            has_suffix = has_suffix || run_of(saved, earlier).whole == r.suffix;
+            follows_prefix = follows_prefix || earlier == prefix;
+            follows_suffix = follows_suffix || has_suffix(saved, context, earlier);
         }
-        if (r.length > saved->options.order || !has_prefix || !has_suffix)
+        if (run_of(saved, context).length > saved->options.order || !follows_prefix ||
+            !follows_suffix)
             return false;
-        unsplit += r.length == 1;
+        unsplit += prefix == AMM_ROOT;
     }
     return unsplit == symbol_count;
 }
@@ -126,8 +140,10 @@ bool abot_amm_check_runs(const amm_saved *saved) {
             uint32_t *found = abot_window_find(&earliest, r.whole);
             if (*found > i)
                 *found = i;
-            if (i >= first &&
-                (*found < i || (r.length > 1 && *abot_window_find(&earliest, r.suffix) > i)))
+            if (i < first)
+                continue;
+            uint32_t suffix = r.length > 1 ? *abot_window_find(&earliest, r.suffix) : AMM_ROOT;
+            if (*found < i || suffix > i || !has_suffix(saved, i, suffix))
                 return false;
         }
     }
