@@ -111,6 +111,22 @@ TEST(names_stay_text_in_dot) {
     abot_amm_destroy(amm);
 }
 
+TEST(a_name_is_cut_between_characters) {
+    abot_amm_labels labels = {sizeof labels, .count = 1, .names = (const char *[]){"Höhe"}};
+    char start[3];
+    assert_ok(abot_amm_name_symbol(&labels, 0, start, sizeof start, &error));
+    assert_string_equal(start, "H");
+}
+
+TEST(an_empty_model_gives_no_likelihood) {
+    abot_amm *amm;
+    assert_ok(abot_amm_create(NULL, &amm, &error));
+    assert_refused(abot_amm_log_likelihood(amm, (uint64_t[]){1, 2}, 2, &(double){0}, &error),
+                   ABOT_ERROR_STATE, "seen nothing");
+    abot_amm_destroy(amm);
+}
+
 RUN_TESTS(T(first_passage_has_its_closed_form), T(first_passage_agrees_with_monte_carlo),
           T(comparison_has_the_textbook_g_test), T(comparison_keeps_its_level_and_has_power),
-          T(names_stay_text_in_dot))
+          T(names_stay_text_in_dot), T(a_name_is_cut_between_characters),
+          T(an_empty_model_gives_no_likelihood))

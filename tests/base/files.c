@@ -74,6 +74,17 @@ TEST(an_empty_cut_or_foreign_file_is_named) {
     abot_map_destroy(map);
 }
 
+TEST(a_path_that_is_too_long_or_a_device_is_named) {
+    abot_map *map = random_map(2, 1, 1), *loaded;
+    char path[5000] = {0};
+    memset(path, 'a', sizeof path - 1);
+    assert_refused(abot_map_save_file(map, path, &error), ABOT_ERROR_SYSTEM, "name too long");
+    assert_memory_equal(error.path, "...aaa", 6);
+    assert_refused(abot_map_load_file("/dev/zero", &loaded, &error), ABOT_ERROR_ARGUMENT,
+                   "ordinary file");
+    abot_map_destroy(map);
+}
+
 RUN_TESTS(T(a_failed_write_keeps_the_old_file_and_leaves_no_litter),
           T(links_and_permissions_survive_saving), T(what_is_not_an_ordinary_file_is_left_alone),
-          T(an_empty_cut_or_foreign_file_is_named))
+          T(an_empty_cut_or_foreign_file_is_named), T(a_path_that_is_too_long_or_a_device_is_named))

@@ -32,7 +32,8 @@ foreach name : [
   'soak/controllers', 'threads/races',
 ]
   program = executable(name.underscorify(), '..' / name + '.c', dependencies: with_subjects)
-  test(name, program, timeout: 300)
+  suites = name in ['base/kinds', 'base/placing'] ? ['arm'] : []
+  test(name, program, suite: suites, timeout: 300)
 endforeach
 
 # fuzz/run links each target with libFuzzer. Any other build replays the inputs that were kept.

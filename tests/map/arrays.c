@@ -118,7 +118,20 @@ TEST(a_bad_space_is_named) {
     assert_refused(try_map((abot_space){0, 1, 1025}, (abot_rows){0}), ABOT_ERROR_LIMIT, "1024");
 }
 
+TEST(a_name_has_a_limit) {
+    char name[ABOT_MAP_MAX_NAME + 2] = {0};
+    memset(name, 'a', ABOT_MAP_MAX_NAME + 1);
+    abot_space space = {sizeof space, .descriptor_count = 1, .score_name = name};
+    abot_rows none = {sizeof none};
+    abot_map *map;
+    assert_refused(abot_map_create(&space, &none, &map, &error), ABOT_ERROR_LIMIT,
+                   "too many bytes");
+    space.score_name = name + 1;
+    assert_ok(abot_map_create(&space, &none, &map, &error));
+    abot_map_destroy(map);
+}
+
 RUN_TESTS(T(a_copy_is_its_own_and_a_view_is_not), T(a_map_can_live_in_the_callers_memory),
           T(a_snapshot_keeps_names_bounds_and_grid),
           T(the_fingerprint_notices_any_change_of_a_number_or_of_order),
-          T(bad_numbers_are_named_with_their_place), T(a_bad_space_is_named))
+          T(bad_numbers_are_named_with_their_place), T(a_bad_space_is_named), T(a_name_has_a_limit))

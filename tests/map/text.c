@@ -156,10 +156,15 @@ TEST(a_pymap_elites_archive_without_parameters_opens) {
     abot_map_destroy(map);
 }
 
+TEST(blanks_that_line_up_columns_are_ignored) {
+    assert_reads("0.1 ; 0.2 ; 1.5 ; 7\n0.3 ; 1   ; -2  ; 0.008\n", ABOT_LAYOUT_NATURE);
+}
+
 RUN_TESTS(T(each_layout_has_its_own_order), T(files_as_people_save_them_give_the_same_map),
           T(a_missing_empty_or_cut_off_file_gets_its_path_and_line),
           T(a_bad_value_gets_its_line_and_column),
           T(a_comma_that_may_mark_thousands_is_not_guessed), T(other_kinds_of_file_are_named),
           T(written_text_reads_back_to_the_bit), T(a_locale_with_a_decimal_comma_changes_nothing),
           T(the_nature_authors_map_has_its_published_figures),
-          T(a_pymap_elites_archive_without_parameters_opens))
+          T(a_pymap_elites_archive_without_parameters_opens),
+          T(blanks_that_line_up_columns_are_ignored))
