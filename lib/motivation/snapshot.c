@@ -51,7 +51,11 @@ static void check_fields(abot_reader *reader, const motivation_plan *plan) {
     check_within(reader, m->variable_count, -MOTIVATION_LARGEST, MOTIVATION_LARGEST);
     check_within(reader, m->motive_count, 0, MOTIVATION_LARGEST);
     check_within(reader, m->motive_count, 0, has_chosen ? DBL_MAX : 0);
-    check_within(reader, motivation_record_length(m), 0, ABOT_LARGEST);
+    /* The rest of the record is shares of the life span. The 2 allows for rounding. */
+    double life_span = abot_read_double(reader);
+    check_within(reader, motivation_record_length(m) - 1, 0, 2 * life_span);
+    if (!(life_span <= ABOT_LARGEST))
+        reader->failed = true;
     const unsigned char *conditions = abot_read_bytes(reader, m->condition_count);
     if (killer != first_fatal || has_chosen > 1 ||
         (conditions && abot_check_flags("", conditions, m->condition_count, NULL) != ABOT_OK))
