@@ -17,15 +17,28 @@ add_project_arguments(
   language: 'c',
 )
 
-libm = cc.find_library('m', required: false)
-threads = dependency('threads')
-gsl = dependency('gsl')
+# With no operating system there are no files or threads, and only the controllers are built.
+bare_metal = host_machine.system() == 'none'
+if bare_metal
+  # Meson would search by linking a program, which takes a board's start-up code.
+  libm = declare_dependency(link_args: '-lm')
+else
+  libm = cc.find_library('m', required: false)
+  threads = dependency('threads')
+  gsl = dependency('gsl')
+endif
 
 # A wheel holds the Python package alone.
 install_c = not get_option('python')
 
 subdir('include')
 subdir('lib')
+if bare_metal
+  if get_option('examples') and not meson.is_subproject()
+    subdir('examples/firmware')
+  endif
+  subdir_done()
+endif
 subdir('bindings/cmake')
 subdir('bindings/python')
 if meson.is_subproject()

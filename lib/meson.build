@@ -4,6 +4,9 @@ modules = [
   'ahhs', 'amm', 'base', 'bayesopt', 'coupling', 'elites', 'gp', 'map', 'monitor', 'motivation',
   'rbn', 'recovery', 'refine',
 ]
+if bare_metal
+  modules = ['ahhs', 'amm', 'base', 'coupling', 'map', 'monitor', 'motivation', 'rbn', 'recovery']
+endif
 
 # Each module lists what needs only libm; what needs a heap, files or threads; and its vector code.
 core_sources = []
@@ -12,11 +15,34 @@ kernel_sources = []
 foreach module : modules
   subdir(module)
 endforeach
+
+description = 'Keeps robots working when they break or their world changes'
+version_flag = '-DABOT_VERSION_TEXT="@0@"'.format(meson.project_version())
+
+if bare_metal
+  # Kernels are not fused here, so a microcontroller gives the bits of x86-64's baseline.
+  core = static_library('adaptbot', core_sources, kernel_sources,
+    c_args: [version_flag, '-DABOT_KERNEL_ISA=baseline', '-fno-math-errno'],
+    include_directories: [public_include, private_include],
+    install: true,
+  )
+  import('pkgconfig').generate(core, description: description, libraries: '-lm')
+  dependencies = {
+    'adaptbot': declare_dependency(
+      include_directories: public_include,
+      link_with: core,
+      dependencies: libm,
+    ),
+  }
+  meson.override_dependency('adaptbot', dependencies['adaptbot'])
+  subdir_done()
+endif
+
 subdir('sim')
 
 parts = {
   'adaptbot': {
-    'description': 'Keeps robots working when they break or their world changes',
+    'description': description,
     'sources': core_sources + hosted_sources,
     'kernels': kernel_sources,
   },
@@ -58,7 +84,7 @@ foreach name : ['adaptbot', 'adaptbot-sim']
 
   version_script = meson.current_source_dir() / name + '.map'
   built = both_libraries(name, part['sources'],
-    c_args: '-DABOT_VERSION_TEXT="@0@"'.format(meson.project_version()),
+    c_args: version_flag,
     link_whole: kernels,
     link_with: needs,
     link_args: '-Wl,--version-script=' + version_script,

@@ -7,13 +7,15 @@ if not cmocka.found()
   subdir_done()
 endif
 
+fs = import('fs')
+
 # Other people's files are not part of the project. Tests that need them skip where they are absent.
 test_environment = {'ADAPTBOT_TEST_DATA': meson.project_source_root() / '..' / 'shared' / 'data'}
 
 # A locale with a decimal comma, made here so that none need be installed.
 comma_locale = []
 localedef = find_program('localedef', required: false)
-if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
+if localedef.found() and not meson.is_cross_build() and fs.exists('/usr/share/i18n/locales/de_DE')
   comma_locale = custom_target(output: 'de_DE.UTF-8',
     command: [localedef, '-i', 'de_DE', '-f', 'UTF-8', '@OUTPUT@'],
     build_by_default: true,
@@ -51,8 +53,18 @@ foreach name : c_tests
     dependencies: [cmocka, gsl, libm, threads],
     kwargs: linking,
   )
-  test(name, program, env: test_environment, depends: comma_locale, timeout: 300)
+
+  # tests/arm/aarch64 runs the tests that try a vector kernel or a snapshot.
+  suites = []
+  text = fs.read(name + '.c')
+  foreach sign : ['FOR_EACH_ISA', 'FIXTURES', '_save', '_load', '_restore']
+    suites = text.contains(sign) ? ['arm'] : suites
+  endforeach
+  test(name, program, env: test_environment, depends: comma_locale, suite: suites, timeout: 300)
 endforeach
 
+if meson.is_cross_build()
+  subdir_done()
+endif
 subdir('project')
 subdir('python')

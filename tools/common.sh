@@ -6,10 +6,11 @@ is_installed() {
     [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
 }
 
+# Scripts that run side by side take turns at this.
 apt_get() {
     local as_root=(env DEBIAN_FRONTEND=noninteractive)
     [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
-    "${as_root[@]}" apt-get -qq "$@" >&2
+    flock "$root/tools" "${as_root[@]}" apt-get -qq "$@" >&2
 }
 
 # Installs the packages that are missing. Elsewhere than Debian and Ubuntu, that is left to you.
@@ -32,8 +33,17 @@ install_python_packages() {
         install_packages python3-tomli
 }
 
-# build FOLDER [MESON OPTION...]
-build() {
+# Shows a command's output only if it fails.
+quietly() {
+    local log
+    log=$("$@" 2>&1) || {
+        echo "$log" >&2
+        return 1
+    }
+}
+
+# configure FOLDER [MESON OPTION...]
+configure() {
     local folder=$root/$1
     shift
     install_packages gcc libc6-dev meson ninja-build pkg-config libcmocka-dev libgsl-dev locales
@@ -43,19 +53,42 @@ build() {
         ! apt-cache show libmujoco-dev >/dev/null 2>&1 || install_packages libmujoco-dev
     fi
 
-    local again=() log
+    local again=()
     [ ! -f "$folder/build.ninja" ] || again=(--reconfigure)
-    echo "Building in $folder" >&2
-    log=$(meson setup "${again[@]}" "$@" "$folder" "$root" 2>&1 && ninja -C "$folder" 2>&1) || {
-        echo "$log" >&2
-        return 1
-    }
+    quietly meson setup "${again[@]}" "$@" "$folder" "$root"
 }
 
-# Puts tools from PyPI, for linting and benchmarks only, on the PATH.
+# build FOLDER [MESON OPTION...]
+build() {
+    configure "$@"
+    echo "Building in $root/$1" >&2
+    quietly ninja -C "$root/$1"
+}
+
+# run_tests FOLDER [MESON TEST OPTION...]
+run_tests() {
+    local folder=$root/$1
+    shift
+    meson test -C "$folder" --print-errorlogs "$@"
+    # Meson counts whole programs, so name any single case that was skipped.
+    grep -hE '^(\[  SKIPPED \] [a-z]|SKIPPED )' "$folder/meson-logs/testlog.txt" | sort -u || true
+}
+
+# side_by_side FIRST SECOND: runs two commands at once, so that one uses the cores that the other
+# leaves idle. The second's output waits until both have ended.
+side_by_side() (
+    log=$(mktemp)
+    trap 'cat "$log"; rm "$log"' EXIT
+    # A pipeline, because a job in the background would ignore Ctrl-C.
+    "$2" >"$log" 2>&1 | "$1"
+)
+
+# Puts tools from PyPI, for linting, tests and benchmarks only, on the PATH.
 use_python_tools() {
     install_packages python3-venv
-    [ -x "$root/build-python/bin/pip" ] || /usr/bin/python3 -m venv "$root/build-python"
-    PATH=$root/build-python/bin:$PATH
-    pip install --quiet --disable-pip-version-check "$@"
+    local tools=$root/build-python
+    mkdir -p "$tools"
+    [ -x "$tools/bin/pip" ] || flock "$tools" /usr/bin/python3 -m venv "$tools"
+    PATH=$tools/bin:$PATH
+    flock "$tools" pip install --quiet --disable-pip-version-check "$@"
 }

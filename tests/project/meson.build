@@ -15,7 +15,7 @@ if get_option('examples')
   # NAME.sh tries each example, and NAME_study.sh holds it to its figures.
   foreach name, example : examples
     scripts += {name: [example.full_path()]}
-    has_study = import('fs').exists(name + '_study.sh') and (name != 'hexapod' or mujoco.found())
+    has_study = fs.exists(name + '_study.sh') and (name != 'hexapod' or mujoco.found())
     if has_study and get_option('b_sanitize') == 'none'
       scripts += {name + '_study': [example.full_path()]}
     endif
@@ -35,6 +35,8 @@ foreach name, args : scripts
     args: args,
     env: test_environment,
     suite: name.endswith('study') ? 'slow' : [],
+    # The longest start first, so that no core idles at the end.
+    priority: name.endswith('study') or name == 'install' ? 3 : 1,
     timeout: 900,
   )
 endforeach

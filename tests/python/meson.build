@@ -6,19 +6,22 @@ endif
 
 python_environment = environment(test_environment + {
   'PYTHONPATH': meson.project_build_root() / 'python',
-  'PYTHONPYCACHEPREFIX': meson.project_build_root() / 'python' / '__pycache__',
+  # Hundreds of interpreters start. None should compile the package again, or start BLAS's threads.
+  'PYTHONDONTWRITEBYTECODE': '',
+  'OPENBLAS_NUM_THREADS': '1',
 })
 python_environment.prepend('PATH', meson.project_build_root() / 'bin')
 
 # Each file is a test of its own, so that they share the cores.
 foreach path : run_command('sh', '-c', 'cd "$0" && ls test_*.py', meson.current_source_dir(),
                            check: true).stdout().split()
-  test('python/' + path.substring(5, -3), python,
+  name = path.substring(5, -3)
+  test('python/' + name, python,
     args: ['-m', 'pytest', '-q', files(path)],
     env: python_environment,
     depends: [staged_package, comma_locale],
     suite: 'python',
-    priority: 1,
+    priority: name in ['cluster', 'manual', 'map_build', 'watch'] ? 2 : 1,
     timeout: 600,
   )
 endforeach
@@ -27,6 +30,6 @@ test('python/packaging', find_program('packaging.sh'),
   args: meson.project_source_root(),
   env: test_environment,
   suite: 'slow',
-  priority: 2,
+  priority: 4,
   timeout: 1200,
 )

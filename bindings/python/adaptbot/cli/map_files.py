@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 
 from adaptbot._c.map import abot_layout
-from adaptbot.cli.shell import Commands, check_output, command, count_of, one_line
+from adaptbot.cli.map_source import is_source, name_in_c, write_source
+from adaptbot.cli.map_thinning import thinned
+from adaptbot.cli.shell import Commands, check_output, command, count_of, one_line, whole
 from adaptbot.cli.stored import check_replaceable, load_map
 from adaptbot.errors import ArgumentError
 from adaptbot.map import Map
@@ -32,6 +34,14 @@ A research code's file has no header, so give its layout and the number of descr
   sferes2        cell number, descriptors, score, parameters
   pymap_elites   score, centroid, descriptors, parameters
   pyite          score, descriptors, parameters"""
+
+_EXPORT = """\
+A table has pyribs' column names. A FILE that ends in .c or .h gets constant C arrays instead,
+which firmware uses in place:
+
+  adaptbot map export gaits.map -o gaits.c --rows 500
+
+This defines gaits_space and gaits_rows, for abot_map_init()."""
 
 _HEXAPOD_DESCRIPTORS, _HEXAPOD_PARAMETERS = 6, 36
 _PARAMETERS_LISTED = 12
@@ -59,9 +69,15 @@ def add_to(commands: Commands) -> None:
     )
     parser.add_argument("--encoding", metavar="NAME", help="such as cp1252 (default UTF-8)")
 
-    parser = command(commands, "export", _export, "write a map as CSV, with pyribs' column names")
+    parser = command(commands, "export", _export, "write a map as CSV or C", _EXPORT)
     parser.add_argument("map", metavar="MAP")
-    parser.add_argument("-o", "--output", metavar="FILE", required=True, help="the table to write")
+    parser.add_argument("-o", "--output", metavar="FILE", required=True, help="the file to write")
+    parser.add_argument(
+        "--rows",
+        metavar="N",
+        type=whole(1),
+        help="thin the map to N rows: the best of each of N regions of its descriptors",
+    )
     _add_layout(parser, "write a research code's file instead")
 
     parser = command(commands, "info", _info, "describe a map")
@@ -120,11 +136,19 @@ def _export(arguments: Namespace) -> None:
     check_output(arguments.output, arguments.map)
     check_replaceable(arguments.output, by_map=False)
     map = load_map(arguments.map)
+    if arguments.rows:
+        map = thinned(map, arguments.rows)
+    names = ""
     if arguments.layout:
         map.write_text(arguments.output, arguments.layout)
+    elif is_source(arguments.output):
+        write_source(map, arguments.output)
+        name = name_in_c(arguments.output)
+        size = map.parameters.nbytes + map.descriptors.nbytes + map.scores.nbytes
+        names = f" as {name}_space and {name}_rows, in {count_of(size, 'byte')}"
     else:
         map.write_csv(arguments.output, progress=True)
-    print(f"Exported {_shape(map)}.")
+    print(f"Exported {_shape(map)}{names}.")
 
 
 def _shape(map: Map) -> str:
