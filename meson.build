@@ -25,7 +25,9 @@ if bare_metal
 else
   libm = cc.find_library('m', required: false)
   threads = dependency('threads')
-  gsl = dependency('gsl')
+  gsl = dependency('gsl',
+    not_found_message: 'libadaptbot needs GSL. On Debian: apt install libgsl-dev pkg-config',
+  )
 endif
 
 # A wheel holds the Python package alone.

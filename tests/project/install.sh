@@ -29,11 +29,19 @@ for program in program*.c; do
     ./shared | diff - "${program%.c}.txt" || fail "$program, linked shared"
     ./static | diff - "${program%.c}.txt" || fail "$program, linked statically"
 done
+
+# A static link takes only what a program calls, so ask for everything, with what it needs of GSL.
+nm -D --defined-only "$LD_LIBRARY_PATH"/libadaptbot{,-sim}.so | grep -o ' abot_[a-z0-9_]*' |
+    sed 's/^ /-Wl,-u,/' >everything
+# shellcheck disable=SC2046
+cc -static program1.c @everything -o static $(pkg-config --static --cflags --libs adaptbot-sim)
+
 unset LD_LIBRARY_PATH PKG_CONFIG_PATH PKG_CONFIG_SYSROOT_DIR
 cp -r "$source/tests/project/consumer" .
 
 # The files are not where they were configured to go, so this also shows that they can be moved.
-cmake -S consumer -B with-cmake -DCMAKE_PREFIX_PATH="$(find "$PWD/root" -name cmake)"
+cmake -S consumer -B with-cmake -DCMAKE_PREFIX_PATH="$(find "$PWD/root" -name cmake)" \
+    -DEVERYTHING="@$PWD/everything"
 cmake --build with-cmake
 with-cmake/shared
 with-cmake/static
@@ -42,6 +50,6 @@ readelf -d with-cmake/shared | grep 'NEEDED.*libadaptbot\.so\.0'
 
 mkdir consumer/subprojects
 ln -s "$source" consumer/subprojects/adaptbot
-meson setup --wrap-mode=forcefallback with-meson consumer
+meson setup --buildtype=plain --wrap-mode=forcefallback with-meson consumer
 ninja -C with-meson
 with-meson/consumer

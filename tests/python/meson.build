@@ -4,12 +4,11 @@ if not python.found() or get_option('python') or get_option('b_sanitize') != 'no
   subdir_done()
 endif
 
-python_environment = environment(test_environment + {
-  'PYTHONPATH': meson.project_build_root() / 'python',
-  # Hundreds of interpreters start. None should compile the package again, or start BLAS's threads.
-  'PYTHONDONTWRITEBYTECODE': '',
-  'OPENBLAS_NUM_THREADS': '1',
-})
+# Hundreds of interpreters start. None should compile a module again, or start BLAS's threads.
+test_environment += {'PYTHONDONTWRITEBYTECODE': '', 'OPENBLAS_NUM_THREADS': '1'}
+
+python_environment = environment(test_environment)
+python_environment.set('PYTHONPATH', meson.project_build_root() / 'python')
 python_environment.prepend('PATH', meson.project_build_root() / 'bin')
 
 # Each file is a test of its own, so that they share the cores.

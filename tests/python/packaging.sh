@@ -12,31 +12,39 @@ git -C checkout init -q
 git -C checkout add -A
 git -C checkout -c user.name=test -c user.email=test@example.invalid commit -qm "A copy"
 
-# check ENVIRONMENT TEST...
+# check ENVIRONMENT [PYTEST OPTION...]
 check() {
     local environment=$PWD/$1
     shift
     "$environment/bin/python" -c 'import adaptbot; print(adaptbot.__file__)' | grep "^$environment/"
-    PATH=$environment/bin:$PATH python -B -m pytest -q "${@/#/$source/tests/python/}"
+    "$environment/bin/adaptbot" --version
+    PATH=$environment/bin:$PATH python -m pytest -q "$@"
 }
+
+# Two of the routes only have to show that they deliver both libraries and the command. They skip
+# the optimiser, which takes most of a build's time.
+tests=$source/tests/python
+main_job=("$tests"/test_{elites,hexapod,recovery}.py)
 
 echo "A wheel built with Debian's packages alone"
 /usr/bin/python3 -m venv --system-site-packages debian
-debian/bin/pip wheel --no-index --no-deps --no-build-isolation --wheel-dir wheels ./checkout
+CFLAGS=-O0 debian/bin/pip wheel --no-index --no-deps --no-build-isolation --wheel-dir wheels ./checkout
 debian/bin/python -m zipfile --extract wheels/*.whl unpacked
 (cd unpacked && find . -type f -not -path './*.dist-info/*' | sort) >packed
 (cd checkout/bindings/python && find ./adaptbot -type f && printf './adaptbot/libadaptbot%s.so\n' '' -sim) |
     sort | diff - packed || fail "the wheel holds other files than the package's"
 debian/bin/pip install --no-index wheels/*.whl
-check debian test_manual.py
+check debian "${main_job[@]}"
 
 echo "pip install ., with the newest of everything"
 /usr/bin/python3 -m venv newest
-(cd checkout && ../newest/bin/pip install '.[dask]' pycparser pytest)
-check newest .
+(cd checkout && ../newest/bin/pip install --no-compile '.[dask]' pycparser pytest)
+# The main suite runs every test with Debian's releases. Those of processes and signals, which are
+# long, learn nothing from newer ones.
+check newest "$tests" --ignore "$tests/test_map_build.py"
 
 echo "pip install git+file://"
 newest/bin/pip uninstall --yes adaptbot
-newest/bin/pip install "git+file://$PWD/checkout"
+CFLAGS=-O0 newest/bin/pip install "git+file://$PWD/checkout"
 rm -rf checkout
-check newest test_manual.py
+check newest "${main_job[@]}"

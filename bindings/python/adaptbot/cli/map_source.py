@@ -62,7 +62,9 @@ def write_source(map: Map, path: str) -> None:
             ("descriptor", space.descriptor_names),
         ):
             source.array("const char *const", f"{kind}_names", [_quoted(x) for x in names or ()])
-        source.field("score_name", "NULL" if space.score_name is None else _quoted(space.score_name))
+        source.field(
+            "score_name", "NULL" if space.score_name is None else _quoted(space.score_name)
+        )
         source.end_struct("space")
 
         source.field("count", len(map))
