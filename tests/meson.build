@@ -35,23 +35,12 @@ foreach module : modules + ['sim']
 endforeach
 
 foreach name : c_tests
-  # Tests use the shared libraries, as programs do. Only a static link can watch allocations.
-  linking = {'link_with': [support, libraries['adaptbot-sim'], libraries['adaptbot']]}
-  if name == 'base/allocations'
-    linking = {
-      'link_with': support,
-      'link_whole': [
-        libraries['adaptbot-sim'].get_static_lib(),
-        libraries['adaptbot'].get_static_lib(),
-      ],
-      'link_args': '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free',
-    }
-  endif
+  # Tests use the shared libraries, as programs do.
   program = executable(name.underscorify(), name + '.c',
     c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
     include_directories: public_include,
     dependencies: [cmocka, gsl, libm, threads],
-    kwargs: linking,
+    link_with: [support, libraries['adaptbot-sim'], libraries['adaptbot']],
   )
 
   # tests/arm/aarch64 runs the tests that try a vector kernel or a snapshot.

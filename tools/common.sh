@@ -10,7 +10,7 @@ is_installed() {
 apt_get() {
     local as_root=(env DEBIAN_FRONTEND=noninteractive)
     [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
-    flock "$root/tools" "${as_root[@]}" apt-get -qq "$@" >&2
+    flock --close "$root/tools" "${as_root[@]}" apt-get -qq "$@" >&2
 }
 
 # Installs the packages that are missing. Elsewhere than Debian and Ubuntu, that is left to you.

@@ -33,7 +33,7 @@ static abot_ahhs *start(void *memory, size_t size) {
 }
 
 void run_ahhs(void) {
-    HANDLE_MEMORY(memory, 1536);
+    static _Alignas(ABOT_ALIGNMENT) unsigned char memory[1536];
     abot_ahhs *controller;
     if (KEEPS_SNAPSHOTS && read_snapshot("ahhs.abot"))
         check(

@@ -4,7 +4,7 @@
 #include <adaptbot/amm.h>
 
 void run_amm(void) {
-    HANDLE_MEMORY(memory, 4096);
+    static _Alignas(ABOT_ALIGNMENT) unsigned char memory[4096];
 
     /* The defaults suit a computer. Memory grows with the square of the symbols. */
     abot_amm_options options;

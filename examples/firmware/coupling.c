@@ -25,8 +25,8 @@ static int32_t live_one_epoch(abot_coupling *controller) {
 }
 
 void run_coupling(void) {
-    HANDLE_MEMORY(network_memory, 3840);
-    HANDLE_MEMORY(memory, 2176);
+    static _Alignas(ABOT_ALIGNMENT) unsigned char network_memory[3840];
+    static _Alignas(ABOT_ALIGNMENT) unsigned char memory[2176];
 
     /* The network is not stored: its seed draws the same one on any machine. */
     abot_rbn_options options;

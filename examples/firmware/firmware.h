@@ -10,9 +10,6 @@
 #define KEEPS_SNAPSHOTS 1
 #endif
 
-/* Room for a handle. Each module's `_size` function tells how much it needs. */
-#define HANDLE_MEMORY(name, bytes) static _Alignas(ABOT_ALIGNMENT) unsigned char name[bytes]
-
 /* One for each module. Those that learn resume from storage if they can, and save at the end. */
 void run_rbn(void);
 void run_coupling(void);

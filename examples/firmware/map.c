@@ -2,7 +2,7 @@
 #include "firmware/firmware.h"
 
 void run_map(void) {
-    HANDLE_MEMORY(memory, 160);
+    static _Alignas(ABOT_ALIGNMENT) unsigned char memory[160];
     abot_map *map;
     check(abot_map_init(memory, sizeof memory, &gaits_space, &gaits_rows, &map, &error));
     report("map rows", (int32_t)gaits_rows.count);

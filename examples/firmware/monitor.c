@@ -26,7 +26,7 @@ static abot_monitor *start(void *memory, size_t size) {
 }
 
 void run_monitor(void) {
-    HANDLE_MEMORY(memory, 12 * 1024);
+    static _Alignas(ABOT_ALIGNMENT) unsigned char memory[12 * 1024];
     abot_monitor *monitor;
     if (KEEPS_SNAPSHOTS && read_snapshot("monitor.abot"))
         check(

@@ -36,7 +36,7 @@ static const abot_motivation_design design = {.struct_size = sizeof design,
                                               .actuator_count = 1};
 
 void run_motivation(void) {
-    HANDLE_MEMORY(memory, 1024);
+    static _Alignas(ABOT_ALIGNMENT) unsigned char memory[1024];
     abot_motivation *robot;
     if (KEEPS_SNAPSHOTS && read_snapshot("motivation.abot"))
         check(abot_motivation_restore(memory, sizeof memory, &design, snapshot, snapshot_size,

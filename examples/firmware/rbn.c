@@ -8,8 +8,8 @@ enum {
 };
 
 void run_rbn(void) {
-    HANDLE_MEMORY(network_memory, 1024);
-    HANDLE_MEMORY(state_memory, 512);
+    static _Alignas(ABOT_ALIGNMENT) unsigned char network_memory[1024];
+    static _Alignas(ABOT_ALIGNMENT) unsigned char state_memory[512];
 
     abot_rbn_options options;
     abot_rbn_options_init(&options, sizeof options);

@@ -14,8 +14,8 @@ static double walk(const abot_trial *trial) {
 }
 
 void run_recovery(void) {
-    HANDLE_MEMORY(map_memory, 160);
-    HANDLE_MEMORY(memory, 72 * 1024);
+    static _Alignas(ABOT_ALIGNMENT) unsigned char map_memory[160];
+    static _Alignas(ABOT_ALIGNMENT) unsigned char memory[74 * 1024];
     abot_map *map;
     check(abot_map_init(map_memory, sizeof map_memory, &gaits_space, &gaits_rows, &map, &error));
 
