@@ -20,7 +20,7 @@ description = 'Keeps robots working when they break or their world changes'
 version_flag = '-DABOT_VERSION_TEXT="@0@"'.format(meson.project_version())
 
 if bare_metal
-  # Kernels are not fused here, so a microcontroller gives the bits of x86-64's baseline.
+  # One instruction set, and no fused multiply-adds, which x86-64's baseline lacks too.
   core = static_library('adaptbot', core_sources, kernel_sources,
     c_args: [version_flag, '-DABOT_KERNEL_ISA=baseline', '-fno-math-errno'],
     include_directories: [public_include, private_include],

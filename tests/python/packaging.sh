@@ -41,7 +41,7 @@ echo "pip install ., with the newest of everything"
 (cd checkout && ../newest/bin/pip install --no-compile '.[dask]' pycparser pytest)
 # The main suite runs every test with Debian's releases. Those of processes and signals, which are
 # long, learn nothing from newer ones.
-check newest "$tests" --ignore "$tests/test_map_build.py"
+check newest "$tests" --ignore="$tests"/test_{map_build,recover_command}.py
 
 echo "pip install git+file://"
 newest/bin/pip uninstall --yes adaptbot
