@@ -1,1 +1,1 @@
-# programs += {'NAME': ['main']}, and needs += {...} if it needs more
+programs += {'qd_benchmarks': ['main', 'problems', 'search']}

@@ -1,6 +1,7 @@
 /**
  * @file
- * MAP-Elites: building a map by keeping the best behaviour found in each cell of a grid.
+ * MAP-Elites: building a map by keeping the best behaviour found in each cell of a grid, or
+ * near each of a set of centroids.
  *
  * Ask for a batch, evaluate it, tell the results, and repeat; or let abot_elites_run() do so on
  * several threads. The same seed and results give the same map, whatever the number of threads
@@ -17,23 +18,37 @@ extern "C" {
 
 #define ABOT_ELITES_MAX_EMITTERS 10000 /**< The most emitters in a search. */
 #define ABOT_ELITES_MAX_BATCH 10000000 /**< The most candidates in a batch, over all emitters. */
+#define ABOT_ELITES_MAX_CENTROIDS 10000000 /**< The most centroids in a search. @since 1.0 */
 
 /** A search and the archive of elites that it fills. */
 typedef struct abot_elites abot_elites;
 
-/** How an emitter changes a parameter. Children always stay within the bounds. */
+/** How an emitter makes candidates. They always stay within the bounds. */
 typedef enum abot_emitter_kind {
-    ABOT_EMITTER_GAUSSIAN = 0, /**< Adds normal noise, then clips. */
-    ABOT_EMITTER_POLYNOMIAL =
-        1,                    /**< Takes a step that is mostly small, then clips. Needs bounds. */
-    ABOT_EMITTER_DISCRETE = 2 /**< Redraws it among evenly spaced levels. Needs bounds. */
+    /** Adds normal noise to an elite, then clips. */
+    ABOT_EMITTER_GAUSSIAN = 0,
+    /** Takes steps that are mostly small, then clips. Needs bounds. */
+    ABOT_EMITTER_POLYNOMIAL = 1,
+    /** Redraws parameters among evenly spaced levels. Needs bounds. */
+    ABOT_EMITTER_DISCRETE = 2,
+    /** Iso+LineDD: Gaussian, plus a normal step along the line to a second elite. @since 1.0 */
+    ABOT_EMITTER_LINE = 3,
+    /** CMA-ME: CMA-ES that seeks empty cells first, then gains on their elites. @since 1.0 */
+    ABOT_EMITTER_CMA_ME = 4,
+    /** CMA-MAE: CMA-ES that seeks gains on thresholds, which rise with each visit. @since 1.0 */
+    ABOT_EMITTER_CMA_MAE = 5,
+    /**
+     * Repeats elites unchanged, for noisy tasks. Their scores and descriptors become means, and a
+     * newcomer takes a cell only once it has been evaluated as often as the elite. @since 1.0
+     */
+    ABOT_EMITTER_REEVALUATE = 6
 } abot_emitter_kind;
 
-/** A source of candidates, each a mutated copy of an elite. */
+/** A source of candidates. Fields that its kind does not use are checked, then ignored. */
 typedef struct abot_emitter {
     uint32_t struct_size; /**< Set by abot_emitter_init(). */
     int32_t kind;         /**< An ::abot_emitter_kind. Default Gaussian. */
-    uint32_t batch_size;  /**< Its candidates in each batch. Default 256. */
+    uint32_t batch_size;  /**< Its candidates in each batch. Default 256; 36 suits CMA. */
     uint32_t levels; /**< Discrete: values a parameter can take, bounds included. Default 21. */
     /**
      * The parent is the best of this many elites drawn uniformly, up to 1,000. Raise it to improve
@@ -42,17 +57,30 @@ typedef struct abot_emitter {
     uint32_t tournament;
     uint32_t padding; /**< Zero. */
     /**
-     * The chance that each parameter is mutated. Default 1, which suits Gaussian noise; for the
-     * other kinds, aim to change one or two parameters of each child.
+     * The chance that each parameter is mutated. Default 1, which suits normal noise; for the
+     * polynomial and discrete kinds, aim to change one or two parameters of each child. CMA
+     * changes them all.
      */
     double rate;
     /**
-     * Gaussian: the standard deviation, as a share of each parameter's range, or in the
-     * parameters' own units if they have no bounds. Default 0.1.
+     * Gaussian and line: the standard deviation, as a share of each parameter's range, or in the
+     * parameters' own units if they have no bounds. CMA: the same, at each restart. Default 0.1.
      */
     double sigma;
     /** Polynomial: the mean step is 1 / (`eta` + 2) of the parameter's range. Default 10. */
     double eta;
+    /** Line: the deviation along the line, as a share of its length. Default 0.2. @since 1.0 */
+    double line_sigma;
+    /**
+     * CMA: 1 learns a variance for each parameter and no correlations, in time and memory
+     * proportional to their number and not its square. Default 0. @since 1.0
+     */
+    uint32_t separable;
+    /**
+     * CMA: also restart after so many batches in a row without a gain. Default 0, which restarts
+     * only on convergence. @since 1.0
+     */
+    uint32_t patience;
 } abot_emitter;
 
 /** How to search. The arrays are copied. */
@@ -72,6 +100,25 @@ typedef struct abot_elites_options {
      * bounds, or are mutations of zero if there are none.
      */
     const double *start;
+    /**
+     * `centroid_count` rows of descriptors. If NULL, they are spread evenly over the descriptors'
+     * ranges, as the seed decides, which takes about a second for 10,000. @since 1.0
+     */
+    const double *centroids;
+    /**
+     * If not 0, the space has no bins, and a candidate's cell is that of the nearest centroid by
+     * Euclidean distance, the first on a tie. @since 1.0
+     */
+    uint32_t centroid_count;
+    /** An ::abot_isa. Only CMA's candidates depend on it. Default automatic. @since 1.0 */
+    int32_t isa;
+    /**
+     * CMA-MAE: the share of the way that a threshold moves to each score above it. Near 0 seeks
+     * high scores, and near 1 new cells. Default 0.01. @since 1.0
+     */
+    double learning_rate;
+    /** CMA-MAE: each cell's first threshold. Put it below most scores. Default 0. @since 1.0 */
+    double threshold_min;
 } abot_elites_options;
 
 /** Candidates to evaluate. */
@@ -90,14 +137,15 @@ typedef struct abot_batch {
 typedef struct abot_elites_stats {
     uint32_t struct_size;  /**< `sizeof(abot_elites_stats)`. */
     uint32_t elites;       /**< Cells that are filled. */
-    uint64_t cells;        /**< Cells in the grid. */
+    uint64_t cells;        /**< Cells in the grid, or centroids. */
     uint64_t evaluations;  /**< Candidates told, failures included. */
     uint64_t failures;     /**< Those with a score or descriptor that was not finite. */
-    uint64_t out_of_range; /**< Rows told or added that lay off the grid, and went to its edge. */
+    uint64_t out_of_range; /**< Rows told or added that lay outside the descriptors' ranges. */
     double coverage;       /**< `elites` / `cells`. */
     double mean_score;     /**< The elites' mean score; NaN while there are none. */
     double best_score;     /**< Their highest score; NaN while there are none. */
     double qd_score;       /**< The sum of their scores, each less `qd_offset`. */
+    uint64_t restarts; /**< Times that a CMA emitter has given up its distribution. @since 1.0 */
 } abot_elites_stats;
 
 /**
@@ -148,8 +196,10 @@ ABOT_API void abot_elites_run_options_init(abot_elites_run_options *options, siz
 /**
  * Starts a search with an empty archive. NULL options are the defaults. Allocates.
  *
- * `space` is copied. It needs at least one parameter, descriptor ranges, and bins that make fewer
- * than 2^63 cells; only filled cells take memory.
+ * `space` is copied. It needs at least one parameter, descriptor ranges, and either centroids in
+ * the options or bins that make fewer than 2^63 cells; only filled cells take memory.
+ * @return ::ABOT_ERROR_MEMORY if the batch, the centroids and the emitters' covariances together
+ * need more than the machine has.
  * @since 0.1
  */
 ABOT_API abot_status abot_elites_create(const abot_space *space, const abot_elites_options *options,
@@ -165,6 +215,19 @@ ABOT_API void abot_elites_destroy(abot_elites *elites);
 
 /** Gives the next batch. Asking again before telling gives the same one. @since 0.1 */
 ABOT_API abot_status abot_elites_ask(abot_elites *elites, abot_batch *batch, abot_error *error);
+
+/**
+ * Like abot_elites_ask(), but keeps the batch in the caller's array, which saves copying it out.
+ * @param elites The search.
+ * @param[out] parameters Gets the candidates. The search reads them there, so the array must last,
+ * unchanged, until they are told or asked into another. After that it is the caller's again.
+ * @param length The numbers in `parameters`: the batch's size times the number of parameters.
+ * @param[out] batch Describes the batch.
+ * @param[out] error The cause of a failure, or NULL.
+ * @since 1.0
+ */
+ABOT_API abot_status abot_elites_ask_into(abot_elites *elites, double *parameters, size_t length,
+                                          abot_batch *batch, abot_error *error);
 
 /**
  * Reports the pending batch's results. Allocates as the archive grows.
@@ -215,7 +278,7 @@ ABOT_API abot_status abot_elites_get_space(const abot_elites *elites, abot_space
                                            abot_error *error);
 
 /**
- * Gives the search's options, with any default emitter or start spelt out.
+ * Gives the search's options, with any default emitter, start or centroids spelt out.
  *
  * Their pointers last as long as the search. Step through `emitters` by `emitter_stride`.
  * @since 0.2
@@ -225,6 +288,8 @@ ABOT_API abot_status abot_elites_get_options(const abot_elites *elites,
 
 /**
  * Copies the elites into a new map, in the order in which their cells were filled. Allocates.
+ *
+ * When re-evaluation empties a cell, the last row takes its place.
  * @since 0.1
  */
 ABOT_API abot_status abot_elites_to_map(const abot_elites *elites, abot_map **map,

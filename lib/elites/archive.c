@@ -1,32 +1,30 @@
 #include "elites/archive.h"
 
-#include "base/error.h"
-#include "base/random.h"
-
 #include <stdlib.h>
 
-abot_status abot_archive_start(abot_archive *archive, const abot_space *space, abot_error *error) {
-    if (!space->bins)
-        return abot_fail(error, ABOT_ERROR_ARGUMENT, "bins", "must be given to make a grid");
-    *archive = (abot_archive){.space = space, .cells = 1};
-    for (uint32_t d = 0; d < space->descriptor_count; d++) {
-        if (archive->cells > (uint64_t)INT64_MAX / space->bins[d])
-            return abot_fail(error, ABOT_ERROR_LIMIT, "bins", "must make fewer than 2^63 cells");
-        archive->cells *= space->bins[d];
-    }
-    return ABOT_OK;
+static void free_entries(abot_entries *entries) {
+    free(entries->parameters);
+    free(entries->descriptors);
+    free(entries->scores);
+    free(entries->tallies);
 }
 
 void abot_archive_free(abot_archive *archive) {
-    free(archive->parameters);
-    free(archive->descriptors);
-    free(archive->scores);
+    abot_cells_free(&archive->cells);
+    free_entries(&archive->elites);
+    free_entries(&archive->challengers);
+    free(archive->thresholds);
     free(archive->slots);
 }
 
-static abot_slot *find_slot(abot_slot *slots, size_t slot_count, uint64_t key) {
-    size_t at = (size_t)abot_scramble(key) & (slot_count - 1);
-    while (slots[at].key && slots[at].key != key)
+/* Fibonacci hashing, which spreads neighbouring cells more evenly than chance would. */
+static size_t home_of(uint64_t cell, size_t slot_count) {
+    return (size_t)(cell * 0x9e3779b97f4a7c15 >> (64 - __builtin_ctzll(slot_count)));
+}
+
+static abot_slot *find_slot(abot_slot *slots, size_t slot_count, uint64_t cell) {
+    size_t at = home_of(cell, slot_count);
+    while (slots[at].cell != cell && slots[at].cell)
         at = (at + 1) & (slot_count - 1);
     return &slots[at];
 }
@@ -39,71 +37,142 @@ static bool grow_slots(abot_archive *archive, size_t rows) {
     if (!slots)
         return false;
     for (size_t i = 0; i < archive->slot_count; i++)
-        if (archive->slots[i].key)
-            *find_slot(slots, slot_count, archive->slots[i].key) = archive->slots[i];
+        if (archive->slots[i].cell)
+            *find_slot(slots, slot_count, archive->slots[i].cell) = archive->slots[i];
     free(archive->slots);
     archive->slots = slots;
     archive->slot_count = slot_count;
     return true;
 }
 
-static bool grow_table(double **table, size_t rows, size_t width) {
-    if (rows > PTRDIFF_MAX / sizeof(double) / width)
-        return false;
-    double *grown = realloc(*table, rows * width * sizeof(double));
-    if (grown)
-        *table = grown;
-    return grown;
+/* Gives the table, grown if it and those before it could be. */
+static void *grown(void *table, size_t rows, size_t row_size, bool *fits) {
+    void *larger = *fits && rows <= PTRDIFF_MAX / row_size ? realloc(table, rows * row_size) : NULL;
+    *fits = larger;
+    return larger ? larger : table;
+}
+
+static void grow_entries(const abot_archive *archive, abot_entries *entries, size_t rows,
+                         bool *fits) {
+    const abot_space *space = archive->cells.space;
+    entries->parameters =
+        grown(entries->parameters, rows, space->parameter_count * sizeof(double), fits);
+    entries->descriptors =
+        grown(entries->descriptors, rows, space->descriptor_count * sizeof(double), fits);
+    entries->scores = grown(entries->scores, rows, sizeof(double), fits);
+    if (archive->has_challengers)
+        entries->tallies = grown(entries->tallies, rows, sizeof(abot_tally), fits);
 }
 
 abot_status abot_archive_reserve(abot_archive *archive, size_t more, abot_error *error) {
-    uint64_t needed = (uint64_t)archive->count + more;
-    if (needed > archive->cells)
-        needed = archive->cells;
+    uint64_t needed = (uint64_t)archive->count + more, cells = archive->cells.count;
+    if (needed > cells)
+        needed = cells;
     if (needed <= archive->capacity)
         return ABOT_OK;
     ABOT_TRY(abot_check_count("the number of elites", needed, 0, ABOT_MAP_MAX_ROWS, error));
 
     uint64_t ample = needed + archive->count / 2;
-    size_t rows = (size_t)(ample < archive->cells ? ample : archive->cells);
-    if (!grow_table(&archive->parameters, rows, archive->space->parameter_count) ||
-        !grow_table(&archive->descriptors, rows, archive->space->descriptor_count) ||
-        !grow_table(&archive->scores, rows, 1) || !grow_slots(archive, rows))
+    size_t rows = (size_t)(ample < cells ? ample : cells);
+    bool fits = true;
+    grow_entries(archive, &archive->elites, rows, &fits);
+    if (archive->has_challengers)
+        grow_entries(archive, &archive->challengers, rows, &fits);
+    if (archive->has_thresholds)
+        archive->thresholds = grown(archive->thresholds, rows, sizeof(abot_threshold), &fits);
+    if (!fits || !grow_slots(archive, rows))
         return abot_fail_memory(error, "the archive");
     archive->capacity = rows;
     return ABOT_OK;
 }
 
-/* Each bin includes its lower edge, and the last its upper edge too. The billionth of a bin is for
- * edges such as 0.29, which as doubles fall just short. Snapshots are binned anew by this rule. */
-static uint64_t cell_of(const abot_space *space, const double *descriptors, bool *out_of_range) {
-    uint64_t cell = 0;
-    for (uint32_t d = 0; d < space->descriptor_count; d++) {
-        double lower = space->descriptor_lower[d], upper = space->descriptor_upper[d];
-        uint32_t bins = space->bins[d];
-        double position = (descriptors[d] - lower) * bins / (upper - lower) + 1e-9;
-        *out_of_range |= descriptors[d] < lower || descriptors[d] > upper;
-        cell = cell * bins + (position <= 0 ? 0 : position >= bins ? bins - 1 : (uint32_t)position);
-    }
-    return cell;
+abot_entry abot_entries_get(const abot_entries *entries, const abot_space *space, size_t row) {
+    return (abot_entry){.parameters = entries->parameters + row * space->parameter_count,
+                        .descriptors = entries->descriptors + row * space->descriptor_count,
+                        .score = entries->scores[row],
+                        .tally = entries->tallies ? entries->tallies[row] : (abot_tally){1, 0}};
 }
 
-void abot_archive_offer(abot_archive *archive, const double *parameters, const double *descriptors,
-                        double score) {
-    const abot_space *space = archive->space;
-    bool out_of_range = false;
-    uint64_t key = cell_of(space, descriptors, &out_of_range) + 1;
-    archive->out_of_range += out_of_range;
+void abot_entries_set(abot_entries *entries, const abot_space *space, size_t row,
+                      const abot_entry *entry) {
+    memmove(entries->parameters + row * space->parameter_count, entry->parameters,
+            space->parameter_count * sizeof(double));
+    memmove(entries->descriptors + row * space->descriptor_count, entry->descriptors,
+            space->descriptor_count * sizeof(double));
+    entries->scores[row] = entry->score;
+    if (entries->tallies)
+        entries->tallies[row] = entry->tally;
+}
 
-    abot_slot *slot = find_slot(archive->slots, archive->slot_count, key);
-    if (!slot->key)
-        *slot = (abot_slot){.key = key, .row = (uint32_t)archive->count++};
-    else if (score <= archive->scores[slot->row])
+uint32_t abot_archive_find(const abot_archive *archive, uint64_t cell) {
+    const abot_slot *slot = find_slot(archive->slots, archive->slot_count, cell);
+    return slot->cell ? slot->row : ABOT_NO_ELITE;
+}
+
+static uint32_t open_row(abot_archive *archive) {
+    size_t row = archive->count++;
+    if (archive->has_challengers)
+        archive->challengers.tallies[row] = (abot_tally){0};
+    if (archive->has_thresholds)
+        archive->thresholds[row] = (abot_threshold){.level = archive->threshold_min};
+    return (uint32_t)row;
+}
+
+/* A challenger gives way only to one that is better on as many evaluations. */
+static void challenge(abot_archive *archive, size_t row, const abot_entry *entry) {
+    const abot_space *space = archive->cells.space;
+    uint32_t successes = archive->challengers.tallies[row].successes;
+    if (successes &&
+        (entry->tally.successes < successes || entry->score <= archive->challengers.scores[row]))
         return;
-    size_t row = slot->row;
-    archive->scores[row] = score;
-    memcpy(archive->parameters + row * space->parameter_count, parameters,
-           space->parameter_count * sizeof *parameters);
-    memcpy(archive->descriptors + row * space->descriptor_count, descriptors,
-           space->descriptor_count * sizeof *descriptors);
+    const double *elite = archive->elites.parameters + row * space->parameter_count;
+    if (memcmp(elite, entry->parameters, space->parameter_count * sizeof *elite) != 0)
+        abot_entries_set(&archive->challengers, space, row, entry);
+}
+
+uint32_t abot_archive_offer(abot_archive *archive, uint64_t cell, const abot_entry *entry) {
+    abot_slot *slot = find_slot(archive->slots, archive->slot_count, cell);
+    if (!slot->cell) {
+        *slot = (abot_slot){.cell = cell, .row = open_row(archive)};
+    } else if (entry->score <= archive->elites.scores[slot->row]) {
+        return slot->row;
+    } else if (archive->has_challengers &&
+               entry->tally.successes < archive->elites.tallies[slot->row].successes) {
+        challenge(archive, slot->row, entry);
+        return slot->row;
+    }
+    abot_entries_set(&archive->elites, archive->cells.space, slot->row, entry);
+    return slot->row;
+}
+
+/* Later slots of the same run move back, since a search stops at the first empty one. */
+static void clear_slot(abot_archive *archive, size_t hole) {
+    size_t mask = archive->slot_count - 1;
+    for (size_t at = (hole + 1) & mask; archive->slots[at].cell; at = (at + 1) & mask) {
+        size_t home = home_of(archive->slots[at].cell, archive->slot_count);
+        if (((at - home) & mask) >= ((at - hole) & mask)) {
+            archive->slots[hole] = archive->slots[at];
+            hole = at;
+        }
+    }
+    archive->slots[hole].cell = 0;
+}
+
+void abot_archive_remove(abot_archive *archive, uint64_t cell) {
+    const abot_space *space = archive->cells.space;
+    abot_slot *slot = find_slot(archive->slots, archive->slot_count, cell);
+    uint32_t row = slot->row;
+    size_t last = --archive->count;
+    clear_slot(archive, (size_t)(slot - archive->slots));
+    if (row == last)
+        return;
+
+    abot_entry elite = abot_entries_get(&archive->elites, space, last);
+    abot_entry challenger = abot_entries_get(&archive->challengers, space, last);
+    uint64_t moved = abot_cell_of(&archive->cells, elite.descriptors);
+    find_slot(archive->slots, archive->slot_count, moved)->row = row;
+    abot_entries_set(&archive->elites, space, row, &elite);
+    abot_entries_set(&archive->challengers, space, row, &challenger);
+    if (archive->has_thresholds)
+        archive->thresholds[row] = archive->thresholds[last];
 }

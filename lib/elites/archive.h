@@ -1,38 +1,71 @@
-/* The best candidate so far in each cell of a grid. Only filled cells take memory. */
+/* The best candidate so far in each cell. Only filled cells take memory. */
 #ifndef ABOT_ELITES_ARCHIVE_H
 #define ABOT_ELITES_ARCHIVE_H
 
-#include <adaptbot/map.h>
+#include "elites/cells.h"
 
-#include <stdbool.h>
+#define ABOT_NO_ELITE UINT32_MAX
 
 typedef struct abot_slot {
-    uint64_t key; /* the cell plus one; 0 is an empty slot */
+    uint64_t cell; /* 0 is an empty slot */
     uint32_t row;
 } abot_slot;
 
-typedef struct abot_archive {
-    const abot_space *space;
-    uint64_t cells;
-    uint64_t out_of_range;
+/* How often a behaviour has been evaluated. No successes means that there is no behaviour. */
+typedef struct abot_tally {
+    uint32_t successes, failures;
+} abot_tally;
 
-    /* The elites, in the order in which their cells were filled. */
-    size_t count, capacity;
+typedef struct abot_entry {
+    const double *parameters, *descriptors;
+    double score;
+    abot_tally tally;
+} abot_entry;
+
+typedef struct abot_entries {
     double *parameters, *descriptors, *scores;
+    abot_tally *tallies; /* only with re-evaluation */
+} abot_entries;
+
+/* CMA-MAE's bar for a cell, and the scores of the batch in hand that have passed it. */
+typedef struct abot_threshold {
+    double level, sum;
+    uint32_t passes;
+} abot_threshold;
+
+typedef struct abot_archive {
+    abot_cells cells;
+    uint64_t out_of_range;
+    bool has_challengers, has_thresholds;
+    double threshold_min;
+
+    /* A row for each filled cell, in the order in which they were filled. */
+    size_t count, capacity;
+    abot_entries elites;
+    abot_entries challengers; /* better than their elites so far, but on fewer evaluations */
+    abot_threshold *thresholds;
 
     /* From cell to row: open addressing, a power of two in size, at most half full. */
     abot_slot *slots;
     size_t slot_count;
 } abot_archive;
 
-abot_status abot_archive_start(abot_archive *archive, const abot_space *space, abot_error *error);
 void abot_archive_free(abot_archive *archive);
 
 /* Makes room for `more` offers, so that a batch goes in whole or not at all. */
 abot_status abot_archive_reserve(abot_archive *archive, size_t more, abot_error *error);
 
-/* Offers a finite candidate, for which room has been reserved. */
-void abot_archive_offer(abot_archive *archive, const double *parameters, const double *descriptors,
-                        double score);
+/* A filled cell's row, or ABOT_NO_ELITE. Room must have been reserved at some time. */
+uint32_t abot_archive_find(const abot_archive *archive, uint64_t cell);
+
+/* Offers a finite entry, for which room has been reserved. Gives the cell's row. */
+uint32_t abot_archive_offer(abot_archive *archive, uint64_t cell, const abot_entry *entry);
+
+/* Empties a filled cell. The last row takes its place. */
+void abot_archive_remove(abot_archive *archive, uint64_t cell);
+
+abot_entry abot_entries_get(const abot_entries *entries, const abot_space *space, size_t row);
+void abot_entries_set(abot_entries *entries, const abot_space *space, size_t row,
+                      const abot_entry *entry);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "base/sized.h"
+#include "elites/cma.h"
 
 #define OLDEST_EMITTER ABOT_SIZE_THROUGH(abot_emitter, eta)
 
@@ -12,10 +13,15 @@ static const abot_emitter defaults = {.struct_size = sizeof defaults,
                                       .tournament = 1,
                                       .rate = 1,
                                       .sigma = 0.1,
-                                      .eta = 10};
+                                      .eta = 10,
+.line_sigma = 0.2};
 
 void abot_emitter_init(abot_emitter *emitter, size_t size) {
     abot_sized_fill(emitter, size, &defaults, sizeof defaults);
+}
+
+static bool needs_bounds(const abot_emitter *emitter) {
+    return emitter->kind == ABOT_EMITTER_POLYNOMIAL || emitter->kind == ABOT_EMITTER_DISCRETE;
 }
 
 abot_status abot_emitter_read(const void *theirs, const abot_space *space, abot_emitter *emitter,
@@ -25,18 +31,23 @@ abot_status abot_emitter_read(const void *theirs, const abot_space *space, abot_
         ABOT_TRY(
             abot_sized_read("emitter", theirs, OLDEST_EMITTER, emitter, sizeof *emitter, error));
     ABOT_TRY(abot_check_padding("emitter", emitter->padding, error));
-    ABOT_TRY(abot_check_choice("kind", emitter->kind, ABOT_EMITTER_GAUSSIAN, ABOT_EMITTER_DISCRETE,
+    ABOT_TRY(abot_check_choice("kind", emitter->kind, ABOT_EMITTER_GAUSSIAN, ABOT_EMITTER_REEVALUATE,
                                error));
-    ABOT_TRY(abot_check_count("batch_size", emitter->batch_size, 1, ABOT_ELITES_MAX_BATCH, error));
+    bool is_cma = abot_emitter_is_cma(emitter);
+    ABOT_TRY(abot_check_count("batch_size", emitter->batch_size, is_cma ? 2 : 1, ABOT_ELITES_MAX_BATCH, error));
     ABOT_TRY(abot_check_count("levels", emitter->levels, 2, UINT32_MAX, error));
     ABOT_TRY(abot_check_count("tournament", emitter->tournament, 1, 1000, error));
     ABOT_TRY(abot_check_positive("rate", emitter->rate, error));
     ABOT_TRY(abot_check_share("rate", emitter->rate, error));
     ABOT_TRY(abot_check_not_negative("sigma", emitter->sigma, error));
     ABOT_TRY(abot_check_not_negative("eta", emitter->eta, error));
-    if (emitter->kind != ABOT_EMITTER_GAUSSIAN && !space->parameter_lower)
+    ABOT_TRY(abot_check_not_negative("line_sigma", emitter->line_sigma, error));
+    ABOT_TRY(abot_check_count("separable", emitter->separable, 0, 1, error));
+    if (is_cma)
+        ABOT_TRY(abot_check_positive("sigma", emitter->sigma, error));
+    if (needs_bounds(emitter) && !space->parameter_lower)
         return abot_fail(error, ABOT_ERROR_ARGUMENT, "kind",
-                         "needs parameter_lower and parameter_upper, unless it is Gaussian");
+                         "needs parameter_lower and parameter_upper to be polynomial or discrete");
     return ABOT_OK;
 }
 
@@ -44,11 +55,8 @@ typedef struct bounds {
     double lower, upper, range;
 } bounds;
 
-static bounds bounds_of(const abot_space *space, size_t i) {
-    if (!space->parameter_lower)
-        return (bounds){-ABOT_LARGEST, ABOT_LARGEST, 1};
-    double lower = space->parameter_lower[i], upper = space->parameter_upper[i];
-    return (bounds){lower, upper, upper - lower};
+static bounds bounds_of(const abot_box *box, size_t i) {
+    return (bounds){box->lower[i], box->upper[i], box->ranges[i]};
 }
 
 static double clip(double value, bounds within) {
@@ -67,10 +75,10 @@ static double draw_polynomial(double eta, abot_random *random) {
     return u < 0.5 ? pow(2 * u, power) - 1 : 1 - pow(2 - 2 * u, power);
 }
 
-void abot_emitter_sample(const abot_emitter *emitter, const abot_space *space, abot_random *random,
+void abot_emitter_sample(const abot_emitter *emitter, const abot_box *box, abot_random *random,
                          double *parameters) {
-    for (size_t i = 0; i < space->parameter_count; i++) {
-        bounds within = bounds_of(space, i);
+    for (size_t i = 0; i < box->count; i++) {
+        bounds within = bounds_of(box, i);
         parameters[i] = clip(emitter->kind == ABOT_EMITTER_DISCRETE
                                  ? draw_level(emitter->levels, within, random)
                                  : within.lower + within.range * abot_draw_uniform(random),
@@ -78,16 +86,16 @@ void abot_emitter_sample(const abot_emitter *emitter, const abot_space *space, a
     }
 }
 
-void abot_emitter_mutate(const abot_emitter *emitter, const abot_space *space, abot_random *random,
+void abot_emitter_mutate(const abot_emitter *emitter, const abot_box *box, abot_random *random,
                          double *parameters) {
     double normals[2];
     size_t normals_used = 0;
-    for (size_t i = 0; i < space->parameter_count; i++) {
+    for (size_t i = 0; i < box->count; i++) {
         if (emitter->rate < 1 && abot_draw_uniform(random) >= emitter->rate)
             continue;
-        bounds within = bounds_of(space, i);
+        bounds within = bounds_of(box, i);
         double value = parameters[i];
-        if (emitter->kind == ABOT_EMITTER_GAUSSIAN) {
+        if (!needs_bounds(emitter)) {
             if (normals_used % 2 == 0)
                 abot_draw_normal_pair(random, normals);
             value += within.range * emitter->sigma * normals[normals_used++ % 2];

@@ -46,13 +46,14 @@ static void evaluate_part(void *context, size_t index, uint32_t worker) {
 static abot_status run_batches(abot_elites *elites, run *r, abot_error *error) {
     const abot_elites_run_options *options = &r->options;
     while (elites->evaluations < options->evaluations) {
+        if (!elites->batch_is_pending)
+            abot_elites_prepare_batch(elites);
         r->batch = abot_elites_next_batch(elites);
         size_t parts = (r->batch.count - 1) / options->part_size + 1;
         abot_pool_run(options->pool, parts, evaluate_part, r);
         elites->batch_is_pending = true;
         if (!r->cancelled)
-            ABOT_TRY(abot_elites_tell(elites, r->batch.first, r->scores, r->descriptors,
-                                      r->batch.count, error));
+            ABOT_TRY(abot_elites_take_results(elites, r->scores, r->descriptors, options->pool, error));
         if (r->cancelled || (options->progress && options->progress(options->context, elites)))
             return abot_fail(error, ABOT_CANCELLED, "the run", "was cancelled");
     }

@@ -4,11 +4,13 @@
 #include "elites/emitter.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #define OLDEST_OPTIONS ABOT_SIZE_THROUGH(abot_elites_options, start)
 
 static const abot_elites_options defaults = {.struct_size = sizeof defaults,
-                                             .initial_samples = 400};
+                                             .initial_samples = 400,
+.learning_rate = 0.01};
 
 void abot_elites_options_init(abot_elites_options *options, size_t size) {
     abot_sized_fill(options, size, &defaults, sizeof defaults);
@@ -30,9 +32,24 @@ static abot_status set_up_space(abot_elites *elites, const abot_space *space, ab
     ABOT_TRY(abot_map_create(space, &no_rows, &elites->empty_map, error));
     elites->space.struct_size = sizeof elites->space;
     ABOT_TRY(abot_map_get_space(elites->empty_map, &elites->space, error));
-    ABOT_TRY(abot_check_count("parameter_count", elites->space.parameter_count, 1,
-                              ABOT_MAP_MAX_PARAMETERS, error));
-    return abot_archive_start(&elites->archive, &elites->space, error);
+    return abot_check_count("parameter_count", elites->space.parameter_count, 1,
+                            ABOT_MAP_MAX_PARAMETERS, error);
+}
+
+static abot_status set_up_box(abot_box *box, const abot_space *space, abot_error *error) {
+    box->count = space->parameter_count;
+    box->lower = malloc(3 * box->count * sizeof *box->lower);
+    if (!box->lower)
+        return abot_fail_memory(error, "the search");
+    box->upper = box->lower + box->count;
+    box->ranges = box->upper + box->count;
+    for (size_t i = 0; i < box->count; i++) {
+        box->lower[i] = space->parameter_lower ? space->parameter_lower[i] : -ABOT_LARGEST;
+        box->upper[i] = space->parameter_lower ? space->parameter_upper[i] : ABOT_LARGEST;
+        box->ranges[i] = space->parameter_lower ? box->upper[i] - box->lower[i] : 1;
+        box->movable += box->ranges[i] > 0;
+    }
+    return ABOT_OK;
 }
 
 static abot_status set_up_emitters(abot_elites *elites, const abot_elites_options *options,
@@ -48,7 +65,8 @@ static abot_status set_up_emitters(abot_elites *elites, const abot_elites_option
                                   options->emitter_stride);
     elites->emitter_count = given ? given : 1;
     elites->emitters = calloc(elites->emitter_count, sizeof *elites->emitters);
-    if (!elites->emitters)
+    elites->sources = calloc(elites->emitter_count, sizeof *elites->sources);
+    if (!elites->emitters || !elites->sources)
         return abot_fail_memory(error, "the list of emitters");
 
     uint64_t batch_size = 0;
@@ -56,13 +74,60 @@ static abot_status set_up_emitters(abot_elites *elites, const abot_elites_option
         const void *theirs = given ? emitters + i * options->emitter_stride : NULL;
         abot_status status = abot_emitter_read(theirs, &elites->space, &elites->emitters[i], error);
         ABOT_TRY(given > 1 ? abot_at_index(status, i, error) : status);
+        elites->has_cma |= abot_emitter_is_cma(&elites->emitters[i]);
+        elites->archive.has_thresholds |= elites->emitters[i].kind == ABOT_EMITTER_CMA_MAE;
+        elites->archive.has_challengers |= elites->emitters[i].kind == ABOT_EMITTER_REEVALUATE;
+        elites->sources[i].first_row = (size_t)batch_size;
         batch_size += elites->emitters[i].batch_size;
     }
     ABOT_TRY(
         abot_check_count("the sum of batch_size", batch_size, 1, ABOT_ELITES_MAX_BATCH, error));
     elites->batch_size = (uint32_t)batch_size;
-    elites->batch = calloc(elites->batch_size, elites->space.parameter_count * sizeof(double));
-    return elites->batch ? ABOT_OK : abot_fail_memory(error, "the batch");
+    return ABOT_OK;
+}
+
+/* The system grants more than it has and kills the process later, so calloc is no judge. */
+static abot_status check_fit(const abot_elites *elites, double bytes, abot_error *error) {
+    const abot_archive *archive = &elites->archive;
+    double first_elites = fmin(elites->batch_size, (double)archive->cells.count);
+    double row_bytes = (elites->space.parameter_count + elites->space.descriptor_count + 3.0) * 8;
+    bytes += row_bytes * (elites->batch_size + first_elites * (archive->has_challengers ? 2 : 1));
+    for (size_t i = 0; i < elites->emitter_count; i++)
+        if (abot_emitter_is_cma(&elites->emitters[i]))
+            bytes += (double)abot_cma_bytes(&elites->emitters[i], elites->space.parameter_count);
+    double pages = (double)sysconf(_SC_PHYS_PAGES), most = (double)PTRDIFF_MAX;
+    if (pages > 0)
+        most = fmin(most, pages * (double)sysconf(_SC_PAGESIZE));
+    if (bytes <= most)
+        return ABOT_OK;
+    return abot_fail_expected(error, ABOT_ERROR_MEMORY, "the search",
+                              "needs more MiB for its batch, centroids and covariances than "
+                              "this machine has",
+                              ceil(bytes / 0x1p20), floor(most / 0x1p20));
+}
+
+static abot_status set_up_batch(abot_elites *elites, abot_error *error) {
+    size_t rows = elites->batch_size;
+    bool repeats = elites->archive.has_challengers;
+    elites->batch = elites->own_batch = calloc(rows, elites->box.count * sizeof(double));
+    elites->told = calloc(repeats ? 2 * rows : rows, sizeof *elites->told);
+    elites->averaged = calloc(elites->space.descriptor_count, sizeof *elites->averaged);
+    if (!elites->batch || !elites->told || !elites->averaged)
+        return abot_fail_memory(error, "the batch");
+    elites->repeated = repeats ? elites->told + rows : NULL;
+    return ABOT_OK;
+}
+
+static abot_status set_up_strategies(abot_elites *elites, abot_error *error) {
+    for (size_t i = 0; i < elites->emitter_count; i++) {
+        if (!abot_emitter_is_cma(&elites->emitters[i]))
+            continue;
+        abot_cma *cma = elites->sources[i].cma = malloc(sizeof *cma);
+        if (!cma)
+            return abot_fail_memory(error, "the list of emitters");
+        ABOT_TRY(abot_cma_allocate(cma, &elites->emitters[i], &elites->box, elites->isa, error));
+    }
+    return ABOT_OK;
 }
 
 static abot_status set_up_start(abot_elites *elites, const abot_elites_options *options,
@@ -94,12 +159,28 @@ static abot_status set_up(abot_elites *elites, const abot_space *space,
         ABOT_TRY(
             abot_sized_read("options", theirs, OLDEST_OPTIONS, &options, sizeof options, error));
     ABOT_TRY(abot_check_number("qd_offset", options.qd_offset, error));
+    ABOT_TRY(abot_check_share("learning_rate", options.learning_rate, error));
+    ABOT_TRY(abot_check_number("threshold_min", options.threshold_min, error));
+    ABOT_TRY(abot_check_isa(options.isa, error));
     elites->seed = options.seed;
     elites->initial_samples = options.initial_samples;
     elites->qd_offset = options.qd_offset;
+    elites->learning_rate = options.learning_rate;
+    elites->archive.threshold_min = options.threshold_min;
+    elites->isa = options.isa;
+    elites->normals = ABOT_PICK_KERNEL(abot_normals_kernel, options.isa);
+    elites->steps = ABOT_PICK_KERNEL(abot_step_kernel, options.isa);
+
+    double bytes = 0;
     ABOT_TRY(set_up_space(elites, space, error));
+    ABOT_TRY(abot_cells_plan(&elites->archive.cells, &elites->space, &options, &bytes, error));
     ABOT_TRY(set_up_start(elites, &options, error));
-    return set_up_emitters(elites, &options, error);
+    ABOT_TRY(set_up_emitters(elites, &options, error));
+    ABOT_TRY(check_fit(elites, bytes, error));
+    ABOT_TRY(set_up_box(&elites->box, &elites->space, error));
+    ABOT_TRY(set_up_batch(elites, error));
+    ABOT_TRY(set_up_strategies(elites, error));
+    return abot_cells_make(&elites->archive.cells, &options, error);
 }
 
 abot_status abot_elites_create(const abot_space *space, const abot_elites_options *options,
@@ -127,7 +208,12 @@ abot_status abot_elites_get_options(const abot_elites *elites, abot_elites_optio
                                 .initial_samples = elites->initial_samples,
                                 .qd_offset = elites->qd_offset,
                                 .emitters = elites->emitters,
-                                .start = elites->start};
+                                .start = elites->start,
+.centroids = elites->archive.cells.centroids,
+.centroid_count = elites->archive.cells.tree.count,
+.isa = elites->isa,
+.learning_rate = elites->learning_rate,
+.threshold_min = elites->archive.threshold_min};
     return abot_sized_write("options", options, OLDEST_OPTIONS, &ours, sizeof ours, error);
 }
 
@@ -136,8 +222,17 @@ void abot_elites_destroy(abot_elites *elites) {
         return;
     abot_archive_free(&elites->archive);
     abot_map_destroy(elites->empty_map);
+    for (size_t i = 0; elites->sources && i < elites->emitter_count; i++) {
+        if (elites->sources[i].cma)
+            free(elites->sources[i].cma->memory);
+        free(elites->sources[i].cma);
+    }
+    free(elites->sources);
     free(elites->emitters);
+    free(elites->box.lower);
     free(elites->start);
-    free(elites->batch);
+    free(elites->own_batch);
+    free(elites->told);
+    free(elites->averaged);
     free(elites);
 }

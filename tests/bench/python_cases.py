@@ -31,7 +31,7 @@ def importing(module: str) -> Timed:
 
 
 def sphere() -> Timed:
-    """The search of time_sphere in recovery.c, with the same clock on the same calls."""
+    """The search of time_sphere in elites.c, with the same clock on the same calls."""
     space = ab.Space(parameter_count=100, descriptor_ranges=[(-256, 256)] * 2, bins=100)
     elites, seconds, batches = ab.Elites(space, [ab.Emitter(batch_size=540, sigma=0.5)]), 0.0, 500
     for _ in range(batches):
@@ -85,7 +85,7 @@ def cases(folder: Path) -> Iterator[Case]:
 
     ours, numpy = partial(importing, "adaptbot"), partial(importing, "numpy")
     yield Case("python/import", ours, "import numpy", numpy, within())
-    from_c = partial(run_c, "recovery", folder, "sphere")
+    from_c = partial(run_c, "elites", folder, "sphere")
     yield Case("python/batch", sphere, "our C", from_c, within(relative=1e-9))
     yield Case("python/recover-ask", ask, "import numpy", start_numpy, within())
     yield Case("python/read-csv", partial(read, False), "pandas", partial(read, True), within())

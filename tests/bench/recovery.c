@@ -6,7 +6,6 @@
 #include "common/results.h"
 #include "common/robot.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -156,66 +155,10 @@ static double time_recovery(void) {
     return quantile(seconds, SEARCHES, 0.5);
 }
 
-enum {
-    SPHERE_PARAMETERS = 100,
-    SPHERE_BATCH = 540,
-    SPHERE_BATCHES = 500
-};
-
-static void evaluate_sphere(const double *x, double *score, double descriptors[2]) {
-    double squares = descriptors[0] = descriptors[1] = 0;
-    for (size_t i = 0; i < SPHERE_PARAMETERS; i++) {
-        squares += (x[i] - 2.048) * (x[i] - 2.048);
-        descriptors[2 * i / SPHERE_PARAMETERS] += fabs(x[i]) <= 5.12 ? x[i] : 5.12 / x[i];
-    }
-    *score = 100 * (1 - squares / (SPHERE_PARAMETERS * 7.168 * 7.168));
-}
-
-/* Seconds of ask and tell for each candidate. Leaves the QD-score in "answer". */
-static double time_sphere(void) {
-    abot_space space = {.struct_size = sizeof space,
-                        .parameter_count = SPHERE_PARAMETERS,
-                        .descriptor_count = 2,
-                        .descriptor_lower = (const double[]){-256, -256},
-                        .descriptor_upper = (const double[]){256, 256},
-                        .bins = (const uint32_t[]){100, 100}};
-    abot_emitter emitter;
-    abot_emitter_init(&emitter, sizeof emitter);
-    emitter.batch_size = SPHERE_BATCH;
-    emitter.sigma = 0.5;
-    abot_elites_options options;
-    abot_elites_options_init(&options, sizeof options);
-    options.emitters = &emitter;
-    options.emitter_count = 1;
-    abot_elites *elites;
-    check(abot_elites_create(&space, &options, &elites, &error), &error);
-
-    double seconds = 0, scores[SPHERE_BATCH], descriptors[2 * SPHERE_BATCH];
-    for (int b = 0; b < SPHERE_BATCHES; b++) {
-        abot_batch batch = {.struct_size = sizeof batch};
-        double start = seconds_now();
-        check(abot_elites_ask(elites, &batch, &error), &error);
-        double asked = seconds_now();
-        for (size_t i = 0; i < SPHERE_BATCH; i++)
-            evaluate_sphere(batch.parameters + i * SPHERE_PARAMETERS, scores + i,
-                            descriptors + 2 * i);
-        double evaluated = seconds_now();
-        check(abot_elites_tell(elites, batch.first, scores, descriptors, batch.count, &error),
-              &error);
-        seconds += asked - start + seconds_now() - evaluated;
-    }
-    abot_elites_stats stats = {.struct_size = sizeof stats};
-    check(abot_elites_get_stats(elites, &stats, &error), &error);
-    write_numbers("answer", &stats.qd_score, 1);
-    abot_elites_destroy(elites);
-    return seconds / SPHERE_BATCH / SPHERE_BATCHES;
-}
-
 int main(int argc, char **argv) {
     static const char *const names[] = {"one-thread", "two-threads", "fast-gaits", "mujoco-gaits",
-                                        "reading",    "recovery",    "sphere",     NULL};
+                                        "reading",    "recovery",    NULL};
     static double (*const cases[])(void) = {time_one_thread,   time_two_threads, time_fast_gaits,
-                                            time_mujoco_gaits, time_reading,     time_recovery,
-                                            time_sphere};
+                                            time_mujoco_gaits, time_reading,     time_recovery};
     return run_benchmark(argc, argv, names, cases);
 }

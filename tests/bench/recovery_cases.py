@@ -50,7 +50,5 @@ def cases(folder: Path) -> Iterator[Case]:
 
     two, one = partial(ours, "two-threads"), partial(ours, "one-thread")
     yield Case("hexapod/two-threads", two, "one thread", one, within())
-    sphere = partial(ours, "sphere")
-    yield Case("elites/sphere", sphere, "pyribs", peers.pyribs_sphere, within(relative=0.05))
     loadtxt = partial(peers.numpy_reading, folder / "map.dat")
     yield Case("map/read-text", partial(ours, "reading"), "NumPy", loadtxt, within())

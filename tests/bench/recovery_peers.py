@@ -85,27 +85,3 @@ def numpy_reading(path: Path) -> Timed:
     start = time.perf_counter()
     table = np.loadtxt(path)
     return Timed(time.perf_counter() - start, table[:, 6])
-
-
-def pyribs_sphere() -> Timed:
-    """One emitter of 540, which is faster in pyribs than the usual 15 of 36."""
-    from ribs.archives import GridArchive
-    from ribs.emitters import GaussianEmitter
-    from ribs.schedulers import Scheduler
-
-    batches, batch_size, size = 500, 540, 100
-    archive = GridArchive(solution_dim=size, dims=(100, 100), ranges=[(-256, 256)] * 2, seed=1)
-    emitter = GaussianEmitter(archive, sigma=0.5, x0=np.zeros(size), batch_size=batch_size, seed=1)
-    scheduler = Scheduler(archive, [emitter])
-    seconds = 0.0
-    for _ in range(batches):
-        start = time.perf_counter()
-        x = scheduler.ask()
-        asked = time.perf_counter()
-        scores = 100 * (1 - ((x - 2.048) ** 2).sum(axis=1) / (size * 7.168**2))
-        clipped = np.where(np.abs(x) <= 5.12, x, 5.12 / x)
-        descriptors = clipped.reshape(batch_size, 2, -1).sum(axis=2)
-        evaluated = time.perf_counter()
-        scheduler.tell(scores, descriptors)
-        seconds += asked - start + time.perf_counter() - evaluated
-    return Timed(seconds / batches / batch_size, np.array([archive.stats.qd_score]))

@@ -6,6 +6,7 @@ candidates again and finds their results there. doc/formats.md describes the byt
 
 from __future__ import annotations
 
+import copy
 import fcntl
 import os
 import time
@@ -23,6 +24,7 @@ from adaptbot._files import check_writable
 from adaptbot._handle import Path
 from adaptbot.elites import Elites
 from adaptbot.errors import FormatError, MismatchError, StateError
+from adaptbot.map import Map
 
 HEADER = b"\x89ABOT\r\n\x1aJRNL\x01\x00\x00\x00"
 SAVE_SECONDS = 30
@@ -90,13 +92,18 @@ class Checkpoint:
 
     def _resume(self) -> None:
         ours, saved = self._elites, Elites.load(self._path)
-        theirs = vars(saved.space) | saved.options
-        for name, value in (vars(ours.space) | ours.options).items():
-            if not np.array_equal(value, theirs[name]):
+        settings, theirs = (vars(each.space) | each.options for each in (ours, saved))
+        for name in settings | theirs:
+            if not np.array_equal(settings.get(name, ()), theirs.get(name, ())):
                 raise MismatchError(f"{self._path} is of a search with other settings: {name}")
-        if saved.stats.evaluations > ours.stats.evaluations:
-            saved.add(ours.to_map())
-            ours._handle, ours._batch = saved._handle, None
+        # Offering old rows again would bring back the lucky scores that re-evaluation has undone.
+        reevaluates = any(emitter.kind == "reevaluate" for emitter in settings["emitters"])
+        lead = saved.stats.evaluations - ours.stats.evaluations
+        if lead > 0 and reevaluates:
+            ours._become(saved)
+        elif lead >= 0 and not reevaluates:
+            # Even with no lead, as one from before release 1.0 draws other candidates than ours.
+            ours._become(_merged(saved, ours.to_map()))
 
         self._journal.seek(0)
         contents = self._journal.read()
@@ -143,6 +150,15 @@ class Checkpoint:
             self._journal.truncate(0)
             self._journal.write(HEADER)
             self._journal.flush()
+
+
+def _merged(search: Elites, map: Map) -> Elites:
+    """The search with the map's rows; or untouched, counts and thresholds too, if none is new."""
+    if not len(map):
+        return search
+    merged = copy.copy(search)
+    merged.add(map)
+    return search if merged.to_map() == search.to_map() else merged
 
 
 def _checks(records: NDArray[Any], candidates: Array) -> list[int]:

@@ -1,20 +1,24 @@
-"""MAP-Elites: building a map by keeping the best behaviour found in each cell of a grid."""
+"""MAP-Elites: building a map by keeping the best behaviour found in each cell."""
 
 from __future__ import annotations
 
 import ctypes
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from adaptbot._arrays import Array, converted, copied
+from adaptbot._arrays import Array, converted, view
 from adaptbot._c import elites as c
+from adaptbot._c.base import abot_isa
 from adaptbot._c.map import abot_map_destroy, abot_space
-from adaptbot._ffi import filled
+from adaptbot._ffi import filled, integer
 from adaptbot._handle import Handle, Loaded, Path
+from adaptbot.base import Isa
 from adaptbot.map import Map
 from adaptbot.space import Space
 
@@ -26,15 +30,25 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Emitter:
-    """A source of candidates, each a mutated copy of an elite."""
+    """A source of candidates. Those of one search may be of any kinds.
 
-    kind: Literal["gaussian", "polynomial", "discrete"] = "gaussian"
-    """Normal noise, a step that is mostly small, or a redraw among evenly spaced levels."""
+    gaussian     an elite with normal noise
+    polynomial   an elite with steps that are mostly small
+    discrete     an elite with parameters redrawn among evenly spaced levels
+    line         Iso+LineDD: Gaussian, plus a step along the line to a second elite
+    cma_me       CMA-ES that seeks empty cells first, then gains on their elites
+    cma_mae      CMA-ES that seeks gains on thresholds, which rise with each visit
+    reevaluate   an elite unchanged, so that on a noisy task its score becomes a mean
+    """
+
+    kind: Literal[
+        "gaussian", "polynomial", "discrete", "line", "cma_me", "cma_mae", "reevaluate"
+    ] = "gaussian"
     _: KW_ONLY
     batch_size: int = 256
-    """Its candidates in each batch."""
+    """Its candidates in each batch. 36 suits CMA."""
     sigma: float = 0.1
-    """Gaussian: the standard deviation, as a share of each parameter's range if it has one."""
+    """Gaussian, line and CMA: the deviation, as a share of each parameter's range if it has one."""
     eta: float = 10
     """Polynomial: the mean step is 1 / (`eta` + 2) of the parameter's range."""
     levels: int = 21
@@ -43,15 +57,25 @@ class Emitter:
     """The chance that each parameter is mutated."""
     tournament: int = 1
     """The parent is the best of this many elites. Raise it to improve the best rows sooner."""
+    line_sigma: float = 0.2
+    """Line: the standard deviation along the line, as a share of its length."""
+    separable: bool = False
+    """CMA: learn no correlations, which suits thousands of parameters."""
+    patience: int = 0
+    """CMA: restart after so many batches in a row without a gain. 0 waits for convergence."""
 
     def _to_c(self) -> c.abot_emitter:
-        values = asdict(self) | {"kind": c.abot_emitter_kind.named("kind", self.kind)}
+        if self.separable not in (False, True):
+            raise TypeError(f"separable must be true or false (got {self.separable!r})")
+        kind = c.abot_emitter_kind.named("kind", str(self.kind).replace("-", "_"))
+        values = asdict(self) | {"kind": kind, "separable": int(self.separable)}
         return filled(c.abot_emitter, c.abot_emitter_init, **values)
 
     @classmethod
     def _from_c(cls, emitter: c.abot_emitter) -> Emitter:
         values = {field.name: getattr(emitter, field.name) for field in fields(cls)}
-        return cls(**values | {"kind": c.abot_emitter_kind(emitter.kind).word})
+        kind = c.abot_emitter_kind(emitter.kind).word
+        return cls(**values | {"kind": kind, "separable": bool(emitter.separable)})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,12 +89,14 @@ class ElitesStats:
     failures: int
     """Those with a score or descriptor that was not finite."""
     out_of_range: int
-    """Those that lay off the grid, and went to its edge."""
+    """Those that lay outside the descriptors' ranges, and went to the nearest cell."""
     coverage: float
     mean_score: float
     best_score: float
     qd_score: float
     """The sum of the elites' scores, each less `qd_offset`."""
+    restarts: int = 0
+    """Times that a CMA emitter has given up its distribution."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -81,6 +107,25 @@ class Fault:
     """The candidate's number in the search."""
     parameters: Array
     reason: str
+
+
+_LATER_DEFAULTS = {"learning_rate": 0.01, "threshold_min": 0, "isa": "auto"}
+
+
+class _Loans:
+    """The arrays that C may be keeping a pending batch in."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.arrays: list[Array] = []
+
+
+def _results(name: str, values: Any, shape: tuple[int, ...]) -> Any:
+    """Results for C. The usual kind takes a short cut, as a tell may last only microseconds."""
+    is_array = type(values) is np.ndarray
+    if is_array and values.shape == shape and values.dtype == float and values.flags.carray:
+        return ctypes.c_double.from_buffer(values)
+    return converted(name, values, shape)
 
 
 class Elites(Loaded):
@@ -95,19 +140,24 @@ class Elites(Loaded):
     `run` is that loop, with executors and checkpoints. The same seed and results give the same map.
 
     Args:
-        space: The parameters and the grid.
+        space: The parameters, the descriptors' ranges and, for a grid, its bins.
         emitters: Their candidates fill each batch in this order. The default is one `Emitter()`.
         seed: Decides every random choice.
         initial_samples: How many of the first candidates are fresh, not children of elites.
         start: Fresh candidates are mutations of this point. Without it they are uniform within
             the bounds, or mutations of zero if there are none.
         qd_offset: Taken from each score in the QD-score. Make it the lowest score possible.
+        centroids: In place of bins, a cell for each of these points, with shape (cells,
+            descriptors); or a number of them to spread evenly over the descriptors' ranges.
+        learning_rate: CMA-MAE: the share of the way that a cell's threshold moves to each score
+            above it. Near 0 seeks high scores, and near 1 new cells.
+        threshold_min: CMA-MAE: each cell's first threshold. Put it below most scores.
+        isa: The vector instructions. Only CMA's candidates depend on them.
     """
 
     _destroy = c.abot_elites_destroy
     _save, _save_file = c.abot_elites_save, c.abot_elites_save_file
     _load, _load_file = c.abot_elites_load, c.abot_elites_load_file
-    _batch: c.abot_batch | None = None
 
     def __init__(
         self,
@@ -118,6 +168,10 @@ class Elites(Loaded):
         initial_samples: int = 400,
         start: ArrayLike | None = None,
         qd_offset: float = 0,
+        centroids: int | ArrayLike | None = None,
+        learning_rate: float = 0.01,
+        threshold_min: float = 0,
+        isa: Isa = "auto",
     ) -> None:
         if not isinstance(space, Space):
             raise TypeError(f"space must be a Space (got {type(space).__name__})")
@@ -129,6 +183,9 @@ class Elites(Loaded):
             seed=seed,
             initial_samples=initial_samples,
             qd_offset=qd_offset,
+            learning_rate=learning_rate,
+            threshold_min=threshold_min,
+            isa=abot_isa.named("isa", isa),
         )
         if emitters:
             options.update(
@@ -139,19 +196,31 @@ class Elites(Loaded):
         if start is not None:
             start = converted("start", start, (space.parameter_count,))
             options.update(start=start, start_count=len(start))
-        self._handle = Handle(self._destroy).made_by(c.abot_elites_create, space._to_c(), options)
+        create: Callable[..., Any] = c.abot_elites_create
+        if centroids is not None:
+            count: Any = centroids
+            if not np.isscalar(centroids):
+                options.centroids = converted("centroids", count, (None, space.descriptor_count))
+                count = len(count)
+            options.centroid_count = integer("centroids", count, 1, c.ABOT_ELITES_MAX_CENTROIDS)
+            create = c.abot_elites_create.interruptible
+        self._handle = Handle(self._destroy).made_by(create, space._to_c(), options)
 
     def ask(self) -> Array:
         """The next batch, with shape (candidates, parameters). Asking again gives the same one.
 
         It is read-only, as the archive keeps the candidates as they were asked.
         """
-        batch = c.abot_batch()
-        c.abot_elites_ask(self._handle, batch)
-        self._batch = batch
-        candidates: Array = copied(batch.parameters, batch.count, batch.parameter_count)
+        handle, candidates = self._handle, np.empty(self._batch_shape)
+        loans = vars(handle).get("loans") or vars(handle).setdefault("loans", _Loans())
+        # In this order, no interruption or other thread can free an array that C still reads.
+        with loans.lock:
+            loans.arrays.append(candidates)
+            first = ctypes.c_double.from_buffer(candidates)
+            c.abot_elites_ask_into(handle, first, candidates.size, self._batch)
+            del loans.arrays[:-1]
         candidates.flags.writeable = False
-        return candidates
+        return candidates.view()
 
     def tell(self, scores: ArrayLike, descriptors: ArrayLike) -> None:
         """Reports the pending batch's results, in its order. A NaN marks a failed evaluation.
@@ -160,13 +229,31 @@ class Elites(Loaded):
             scores: pyribs' `objective`, with shape (candidates,).
             descriptors: pyribs' `measures`, with shape (candidates, descriptors).
         """
-        batch = self._batch  # none yet in a search that was loaded with its batch pending
-        scores = converted("scores", scores, (batch.count if batch else self.batch_size,))
-        descriptors = converted(
-            "descriptors", descriptors, (len(scores), self.space.descriptor_count)
-        )
-        first = batch.first if batch else self.stats.evaluations
-        c.abot_elites_tell(self._handle, first, scores, descriptors, len(scores))
+        batch = self._batch
+        if not batch.count:  # a search that was loaded with its batch pending
+            batch.first = self.stats.evaluations
+        count = self._batch_shape[0]
+        scores = _results("scores", scores, (count,))
+        descriptors = _results("descriptors", descriptors, (count, self.space.descriptor_count))
+        c.abot_elites_tell(self._handle, batch.first, scores, descriptors, count)
+
+    @cached_property
+    def _batch(self) -> c.abot_batch:
+        return c.abot_batch()
+
+    @cached_property
+    def _batch_shape(self) -> tuple[int, int]:
+        return sum(each.batch_size for each in self._emitters), self.space.parameter_count
+
+    @cached_property
+    def _emitters(self) -> tuple[Emitter, ...]:
+        options = self._handle.get(c.abot_elites_get_options, c.abot_elites_options)
+        return tuple(map(Emitter._from_c, options.emitters[: options.emitter_count]))
+
+    def _become(self, other: Elites) -> None:
+        """Takes over the state of a search with the same settings."""
+        self._handle = other._handle
+        self._batch.count = 0
 
     def run(
         self,
@@ -227,20 +314,34 @@ class Elites(Loaded):
 
     @property
     def options(self) -> dict[str, Any]:
-        """The keyword arguments that, with `space`, would start this search afresh."""
+        """The keyword arguments that, with `space`, would start this search afresh.
+
+        Those from `centroids` on are left out while they have their defaults.
+        """
         options = self._handle.get(c.abot_elites_get_options, c.abot_elites_options)
+        later = {name: getattr(options, name) for name in _LATER_DEFAULTS}
+        later["isa"] = abot_isa(options.isa).word
         return {
-            "emitters": [Emitter._from_c(e) for e in options.emitters[: options.emitter_count]],
+            "emitters": list(self._emitters),
             "seed": options.seed,
             "initial_samples": options.initial_samples,
             "start": options.start[: options.start_count] if options.start else None,
             "qd_offset": options.qd_offset,
+            **({"centroids": self.centroids} if options.centroid_count else {}),
+            **{name: value for name, value in later.items() if value != _LATER_DEFAULTS[name]},
         }
+
+    @property
+    def centroids(self) -> Array | None:
+        """A read-only view, with shape (cells, descriptors); `None` for a grid."""
+        options = self._handle.get(c.abot_elites_get_options, c.abot_elites_options)
+        shape = options.centroid_count, self.space.descriptor_count
+        return view(self._handle, options.centroids, *shape) if options.centroid_count else None
 
     @property
     def batch_size(self) -> int:
         """The candidates in each batch, over all emitters."""
-        return sum(emitter.batch_size for emitter in self.options["emitters"])
+        return self._batch_shape[0]
 
     @property
     def stats(self) -> ElitesStats:

@@ -18,7 +18,7 @@ from adaptbot.errors import ArgumentError
 class Space:
     """The parameters, descriptors and score of a map or a search. It never changes.
 
-    Give whatever is known. A search needs `descriptor_ranges` and `bins`.
+    Give whatever is known. A search needs `descriptor_ranges`, and `bins` unless it has centroids.
 
     Args:
         parameter_bounds: A (least, greatest) pair for each parameter.

@@ -28,12 +28,17 @@ from adaptbot._ffi import (
 
 ABOT_ELITES_MAX_EMITTERS = 10000
 ABOT_ELITES_MAX_BATCH = 10000000
+ABOT_ELITES_MAX_CENTROIDS = 10000000
 
 
 class abot_emitter_kind(Choice):
     GAUSSIAN = 0
     POLYNOMIAL = 1
     DISCRETE = 2
+    LINE = 3
+    CMA_ME = 4
+    CMA_MAE = 5
+    REEVALUATE = 6
 
 
 class abot_emitter(Struct):
@@ -47,6 +52,9 @@ class abot_emitter(Struct):
         ("rate", c_double),
         ("sigma", c_double),
         ("eta", c_double),
+        ("line_sigma", c_double),
+        ("separable", c_uint32),
+        ("patience", c_uint32),
     )
 
 
@@ -61,6 +69,11 @@ class abot_elites_options(Struct):
         ("qd_offset", c_double),
         ("emitters", POINTER(abot_emitter)),
         ("start", POINTER(c_double)),
+        ("centroids", POINTER(c_double)),
+        ("centroid_count", c_uint32),
+        ("isa", c_int32),
+        ("learning_rate", c_double),
+        ("threshold_min", c_double),
     )
 
 
@@ -88,6 +101,7 @@ class abot_elites_stats(Struct):
         ("mean_score", c_double),
         ("best_score", c_double),
         ("qd_score", c_double),
+        ("restarts", c_uint64),
     )
 
 
@@ -165,6 +179,17 @@ abot_elites_ask = Function(
     "abot_elites_ask",
     Status,
     ("elites", c_void_p),
+    ("batch", POINTER(abot_batch)),
+    ("error", POINTER(abot_error)),
+)
+
+abot_elites_ask_into = Function(
+    "adaptbot",
+    "abot_elites_ask_into",
+    Status,
+    ("elites", c_void_p),
+    ("parameters", POINTER(c_double)),
+    ("length", c_size_t),
     ("batch", POINTER(abot_batch)),
     ("error", POINTER(abot_error)),
 )

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from adaptbot.cli.shell import Commands, check_output, command, complain, count_of, whole
-from adaptbot.cli.stored import check_replaceable
+from adaptbot.cli.stored import check_replaceable, load_map
 from adaptbot.elites import Elites, Fault
 from adaptbot.errors import ArgumentError, EvaluationError, MismatchError
 from adaptbot.map import Map
@@ -33,6 +33,12 @@ The robot's file names your evaluator and says what to search:
 
   [descriptors]
   height = { range = [0, 0.5], bins = 20 }
+
+  [[emitters]]                    # optional, and as many as you like
+  kind = "cma_mae"                # or gaussian, polynomial, discrete, line, cma_me, reevaluate
+  batch_size = 36
+
+For cells around centroids, put `centroids = 1000` at the top and give no bins.
 
 The evaluator keeps running, and answers each line of its input with one line:
 
@@ -56,6 +62,9 @@ def add_to(commands: Commands) -> None:
         "--evaluations", type=whole(1), metavar="N", help="the budget, in place of the file's"
     )
     parser.add_argument("--seed", type=whole(0), metavar="N", help="in place of the file's")
+    parser.add_argument(
+        "--start-map", metavar="MAP", help="begin with this map's rows, in place of the file's"
+    )
     place = parser.add_mutually_exclusive_group()
     place.add_argument(
         "--workers", type=whole(1), metavar="N", help="evaluators at once (default one a core)"
@@ -98,6 +107,8 @@ def _build(arguments: Namespace) -> None:
         raise ArgumentError(f"--workers must be at most {_MAX_WORKERS}")
     check_output(arguments.output, arguments.robot)
     check_replaceable(arguments.output, by_map=True)
+    if start_map := arguments.start_map or robot.start_map:
+        _start_from(start_map, robot.elites)
     checkpoint, faults = f"{arguments.output}.checkpoint", _FaultLog(f"{arguments.output}.faults")
     if arguments.restart:
         discard(checkpoint)
@@ -124,6 +135,18 @@ def _build(arguments: Namespace) -> None:
         raise EvaluationError("every evaluation failed or was discarded, so there is no map")
     _save(robot.elites.to_map(), arguments.output)
     _report(robot.elites, faults)
+
+
+def _start_from(path: str, elites: Elites) -> None:
+    map = load_map(path)
+    for kind in "parameter", "descriptor":
+        ours, theirs = (getattr(each.space, f"{kind}_names") for each in (elites, map))
+        if theirs and theirs != ours and sorted(theirs) == sorted(ours):
+            raise ArgumentError(f"{path} has its {kind}s in another order: {', '.join(theirs):.200}")
+    try:
+        elites.add(map)
+    except ArgumentError as error:
+        raise ArgumentError(f"cannot start from {path}: {error}") from None
 
 
 def _save(map: Map, path: str) -> None:

@@ -6,10 +6,14 @@ import difflib
 import os
 import shlex
 import sys
+import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, fields
 from typing import Any
 
+import numpy as np
+
+from adaptbot._arrays import Array
 from adaptbot._c.map import ABOT_MAP_MAX_DESCRIPTORS, ABOT_MAP_MAX_PARAMETERS
 from adaptbot._ffi import integer, real
 from adaptbot.elites import Elites, Emitter
@@ -23,10 +27,10 @@ else:
 
 MAX_BYTES = 16 << 20
 
-_SEARCH_KEYS = "seed", "initial_samples", "start", "qd_offset"
+_SEARCH_KEYS = "seed", "initial_samples", "start", "qd_offset", "learning_rate", "threshold_min"
 _KEYS = (
     *("command", "timeout", "max_faults", "evaluations", "score"),
-    *("parameters", "descriptors", "emitters"),
+    *("parameters", "descriptors", "emitters", "centroids", "start_map"),
     *_SEARCH_KEYS,
 )
 
@@ -40,6 +44,7 @@ class Robot:
     timeout: float
     max_faults: int
     evaluations: int | None
+    start_map: str | None
     elites: Elites
 
 
@@ -75,13 +80,21 @@ def _robot(settings: dict[str, Any], folder: str) -> Robot:
     if evaluations is not None:
         evaluations = integer("evaluations", evaluations, 1, 2**62)
     options = {key: settings[key] for key in _SEARCH_KEYS if key in settings}
+    start_map = settings.get("start_map")
+    if not isinstance(start_map, str | None):
+        raise ArgumentError('start_map must be the name of a file, such as "old.map"')
+    space, emitters = _space(settings), _emitters(settings.get("emitters", []))
+    options["centroids"] = settings.get("centroids")
+    if isinstance(options["centroids"], str):
+        options["centroids"] = _read_centroids(os.path.join(folder, options["centroids"]))
     return Robot(
         command=words,
         folder=folder,
         timeout=timeout,
         max_faults=integer("max_faults", settings.get("max_faults", 20), 1, 2**62),
         evaluations=evaluations,
-        elites=Elites(_space(settings), _emitters(settings.get("emitters", [])), **options),
+        start_map=start_map and os.path.join(folder, start_map),
+        elites=Elites(space, emitters, **options),
     )
 
 
@@ -100,7 +113,9 @@ def _check_keys(where: str, table: Any, known: Collection[str], needed: Collecti
 
 def _space(settings: dict[str, Any]) -> Space:
     parameters = _columns(settings, "parameters", ("bounds",), ABOT_MAP_MAX_PARAMETERS)
-    descriptors = _columns(settings, "descriptors", ("range", "bins"), ABOT_MAP_MAX_DESCRIPTORS)
+    is_grid = "centroids" not in settings
+    needed = ("range", "bins") if is_grid else ("range",)
+    descriptors = _columns(settings, "descriptors", needed, ABOT_MAP_MAX_DESCRIPTORS)
     if not isinstance(settings.get("score", ""), str):
         raise ArgumentError('score must be a name for the score, such as "speed (m/s)"')
     return Space(
@@ -108,7 +123,7 @@ def _space(settings: dict[str, Any]) -> Space:
         parameter_bounds=[entry["bounds"] for _, entry in parameters],
         descriptor_names=[name for name, _ in descriptors],
         descriptor_ranges=[entry["range"] for _, entry in descriptors],
-        bins=[entry["bins"] for _, entry in descriptors],
+        bins=[entry["bins"] for _, entry in descriptors] if is_grid else None,
         score_name=settings.get("score"),
     )
 
@@ -125,6 +140,8 @@ def _columns(
         if name in _KEYS and not isinstance(entry, list | dict):
             raise ArgumentError(f"{name} must come before the first [section] of the file")
         entry = {pair: entry} if isinstance(entry, list) else entry
+        if pair == "range" and "centroids" in settings and isinstance(entry, dict) and "bins" in entry:
+            raise ArgumentError(f"{where} has bins, but the file has centroids: give one of them")
         _check_keys(where, entry, (*needed, "count"), needed)
         _check_pair(where, entry[pair], may_be_equal=pair == "bounds")
         if "bins" in entry:
@@ -143,6 +160,21 @@ def _check_pair(where: str, pair: Any, may_be_equal: bool) -> None:
             if -1e100 <= lower <= upper <= 1e100 and (may_be_equal or lower < upper):
                 return
     raise ArgumentError(f"{where} needs two finite numbers, the lower first (got {pair!r:.80})")
+
+
+def _read_centroids(path: str) -> Array:
+    """NumPy's .npy, as pyribs takes, or text with spaces between numbers, as pymap_elites writes."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error", UserWarning)  # an empty file
+            if path.endswith(".npy"):
+                return np.asarray(np.load(path))
+            return np.loadtxt(path, ndmin=2, encoding="utf-8-sig")
+    except (ValueError, EOFError, UserWarning) as error:
+        raise ArgumentError(
+            f"{path} must be a .npy file, or UTF-8 text with a centroid a line, spaces between "
+            f"its numbers and no header: {error}"
+        ) from None
 
 
 def _emitters(tables: Any) -> list[Emitter]:

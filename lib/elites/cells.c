@@ -1,0 +1,59 @@
+#include "elites/cells.h"
+
+#include <stdlib.h>
+
+static abot_status plan_grid(abot_cells *cells, abot_error *error) {
+    const abot_space *space = cells->space;
+    if (!space->bins)
+        return abot_fail(error, ABOT_ERROR_ARGUMENT, "bins",
+                         "must be given to make a grid, unless there are centroids");
+    cells->count = 1;
+    for (uint32_t d = 0; d < space->descriptor_count; d++) {
+        if (cells->count > (uint64_t)INT64_MAX / space->bins[d])
+            return abot_fail(error, ABOT_ERROR_LIMIT, "bins", "must make fewer than 2^63 cells");
+        cells->count *= space->bins[d];
+    }
+    return ABOT_OK;
+}
+
+abot_status abot_cells_plan(abot_cells *cells, const abot_space *space,
+                            const abot_elites_options *options, double *bytes, abot_error *error) {
+    uint32_t count = options->centroid_count, dimensions = space->descriptor_count;
+    *cells = (abot_cells){.space = space, .count = count};
+    if (!count && !options->centroids)
+        return plan_grid(cells, error);
+    ABOT_TRY(abot_check_count("centroid_count", count, 1, ABOT_ELITES_MAX_CENTROIDS, error));
+    if (space->bins)
+        return abot_fail(error, ABOT_ERROR_ARGUMENT, "bins", "cannot be given with centroids");
+    if (!space->descriptor_lower)
+        return abot_fail(error, ABOT_ERROR_ARGUMENT, "centroids", "need the descriptors' ranges");
+    /* The centroids, and the weights that spread them. */
+    *bytes += (double)count * (dimensions + 1.0) * sizeof(double);
+    *bytes += (double)abot_tree_bytes(count, dimensions);
+    return ABOT_OK;
+}
+
+abot_status abot_cells_make(abot_cells *cells, const abot_elites_options *options,
+                            abot_error *error) {
+    uint32_t count = options->centroid_count, dimensions = cells->space->descriptor_count;
+    size_t numbers = (size_t)count * dimensions;
+    if (!count)
+        return ABOT_OK;
+    cells->centroids = malloc(numbers * sizeof *cells->centroids);
+    if (!cells->centroids)
+        return abot_fail_memory(error, "the set of centroids");
+    ABOT_TRY(abot_tree_allocate(&cells->tree, count, dimensions, options->isa, error));
+    if (options->centroids) {
+        ABOT_TRY(abot_check_numbers("centroids", options->centroids, numbers, error));
+        memcpy(cells->centroids, options->centroids, numbers * sizeof *cells->centroids);
+    } else {
+        ABOT_TRY(abot_cells_spread(cells, options->seed, error));
+    }
+    abot_tree_build(&cells->tree, cells->centroids);
+    return ABOT_OK;
+}
+
+void abot_cells_free(abot_cells *cells) {
+    free(cells->centroids);
+    free(cells->tree.memory);
+}

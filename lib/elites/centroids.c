@@ -1,0 +1,57 @@
+/*
+ * Lloyd's algorithm on fresh uniform samples each round. k-means on one fixed set fits that set's
+ * accidents; here a centroid is the mean of all its samples so far, the older ones fading.
+ */
+#include "elites/cells.h"
+
+#include "base/random.h"
+
+#include <stdlib.h>
+
+enum {
+    ROUNDS = 20
+};
+
+static void draw_place(const abot_space *space, abot_random *random, double *place) {
+    for (uint32_t d = 0; d < space->descriptor_count; d++) {
+        double lower = space->descriptor_lower[d], upper = space->descriptor_upper[d];
+        place[d] = lower + (upper - lower) * abot_draw_uniform(random);
+    }
+}
+
+/* Few centroids can afford many samples each. */
+static uint64_t samples_per_round(uint64_t count) {
+    uint64_t ample = count < 250 ? 200 * count : 50000;
+    return ample > 4 * count ? ample : 4 * count;
+}
+
+abot_status abot_cells_spread(abot_cells *cells, uint64_t seed, abot_error *error) {
+    const abot_space *space = cells->space;
+    size_t count = (size_t)cells->count, dimensions = space->descriptor_count;
+    double *weights = calloc(count + dimensions, sizeof *weights);
+    if (!weights)
+        return abot_fail_memory(error, "the set of centroids");
+    double *place = weights + count;
+    abot_random random;
+    abot_random_init(&random, seed ^ 0x63656e74726f6964, 0);
+    for (size_t i = 0; i < count; i++)
+        draw_place(space, &random, cells->centroids + i * dimensions);
+
+    for (int round = 0; round < ROUNDS; round++) {
+        /* The tree has its own copy, so the cells stay put while their centroids move. */
+        abot_tree_build(&cells->tree, cells->centroids);
+        for (uint64_t left = samples_per_round(count); left; left--) {
+            draw_place(space, &random, place);
+            size_t nearest = cells->tree.kernel->nearest(&cells->tree, place);
+            double *centroid = cells->centroids + nearest * dimensions;
+            double share = 1 / ++weights[nearest];
+            for (size_t d = 0; d < dimensions; d++)
+                centroid[d] += share * (place[d] - centroid[d]);
+        }
+        /* Early rounds forget quickly, to move far; late ones slowly, to settle. */
+        for (size_t i = 0; i < count; i++)
+            weights[i] *= (round + 1.0) / ROUNDS;
+    }
+    free(weights);
+    return ABOT_OK;
+}

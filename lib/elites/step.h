@@ -1,0 +1,29 @@
+/* Normal steps away from a parent, with the same bits on every instruction set. */
+#ifndef ABOT_ELITES_STEP_H
+#define ABOT_ELITES_STEP_H
+
+#include "base/isa.h"
+
+/* Each parameter's bounds and their distance apart; ±1e100 and 1 where the space has none. */
+typedef struct abot_box {
+    size_t count;
+    size_t movable; /* those whose bounds differ */
+    double *lower, *upper, *ranges;
+} abot_box;
+
+typedef struct abot_step {
+    const double *parent;
+    const double *mate; /* the other end of the line, or NULL */
+    double sigma, along;
+} abot_step;
+
+typedef struct abot_step_kernel {
+    /* parent + sigma * range * normal + along * (mate - parent), clipped, for `count` parameters
+     * from `first` on. `normals` begins with that of `first`. */
+    void (*take)(const abot_box *box, const abot_step *step, const float *normals, size_t first,
+                 size_t count, double *child);
+} abot_step_kernel;
+
+ABOT_DECLARE_KERNEL(abot_step_kernel, abot_step_kernel);
+
+#endif

@@ -1,0 +1,163 @@
+/* Taking results into the archive, and passing them on to the emitters that learn. */
+#include "elites/elites.h"
+
+static bool is_failure(double score, const double *descriptors, size_t count) {
+    bool sound = fabs(score) <= ABOT_LARGEST;
+    for (size_t d = 0; d < count; d++)
+        sound &= fabs(descriptors[d]) <= ABOT_LARGEST;
+    return !sound;
+}
+
+static bool is_out_of_range(const abot_space *space, const double *descriptors) {
+    bool outside = false;
+    for (size_t d = 0; d < space->descriptor_count; d++)
+        outside |= (descriptors[d] < space->descriptor_lower[d]) |
+                   (descriptors[d] > space->descriptor_upper[d]);
+    return outside;
+}
+
+static void locate(abot_elites *elites, const double *scores, const double *descriptors) {
+    size_t width = elites->space.descriptor_count;
+    uint64_t failures = 0, outside = 0;
+    for (size_t i = 0; i < elites->batch_size; i++, descriptors += width) {
+        bool failed = is_failure(scores[i], descriptors, width);
+        bool is_offered = !failed && !(elites->repeated && elites->repeated[i]);
+        failures += failed;
+        outside += !failed && is_out_of_range(&elites->space, descriptors);
+        elites->told[i] = is_offered ? abot_cell_of(&elites->archive.cells, descriptors) : 0;
+    }
+    elites->failures += failures;
+    elites->archive.out_of_range += outside;
+}
+
+static abot_rank rank_of(const abot_archive *archive, int32_t kind, uint64_t cell, double score) {
+    if (!cell)
+        return (abot_rank){.tier = ABOT_TIER_FAILED};
+    uint32_t row = abot_archive_find(archive, cell);
+    if (kind == ABOT_EMITTER_CMA_MAE) {
+        double bar = row == ABOT_NO_ELITE ? archive->threshold_min : archive->thresholds[row].level;
+        return (abot_rank){.tier = ABOT_TIER_SCORED, .gain = score - bar};
+    }
+    if (row == ABOT_NO_ELITE)
+        return (abot_rank){.tier = ABOT_TIER_NEW_CELL, .gain = score};
+    return (abot_rank){.tier = ABOT_TIER_SCORED, .gain = score - archive->elites.scores[row]};
+}
+
+typedef struct lesson {
+    const abot_elites *elites;
+    const double *scores;
+} lesson;
+
+/* Every emitter is judged against the archive as it was before the batch. */
+static void teach(void *context, size_t emitter, uint32_t worker) {
+    (void)worker;
+    const lesson *l = context;
+    const abot_elites *elites = l->elites;
+    abot_cma *cma = elites->sources[emitter].cma;
+    size_t first = elites->sources[emitter].first_row;
+    if (!cma || !cma->is_running)
+        return;
+    for (uint32_t i = 0; i < cma->emitter->batch_size; i++) {
+        cma->ranks[i] = rank_of(&elites->archive, cma->emitter->kind, elites->told[first + i],
+                                l->scores[first + i]);
+        cma->ranks[i].index = i;
+    }
+    abot_cma_learn(cma, elites->batch + first * cma->size);
+}
+
+static void offer(abot_elites *elites, uint64_t cell, const abot_rows *rows, size_t i) {
+    abot_archive *archive = &elites->archive;
+    abot_entry entry = {.parameters = rows->parameters + i * elites->space.parameter_count,
+                        .descriptors = rows->descriptors + i * elites->space.descriptor_count,
+                        .score = rows->scores[i],
+                        .tally = {.successes = 1}};
+    uint32_t row = abot_archive_offer(archive, cell, &entry);
+    if (archive->has_thresholds && entry.score > archive->thresholds[row].level) {
+        archive->thresholds[row].sum += entry.score;
+        archive->thresholds[row].passes++;
+    }
+}
+
+/* As if each score that passed were their mean, so that their order does not matter. */
+static void raise_threshold(abot_threshold *threshold, double learning_rate) {
+    if (!threshold->passes)
+        return;
+    double kept = pow(1 - learning_rate, threshold->passes);
+    double level = kept * threshold->level + (1 - kept) * threshold->sum / threshold->passes;
+    *threshold = (abot_threshold){.level = level};
+}
+
+abot_status abot_elites_take_results(abot_elites *elites, const double *scores,
+                                     const double *descriptors, abot_pool *pool,
+                                     abot_error *error) {
+    abot_archive *archive = &elites->archive;
+    size_t count = elites->batch_size, width = elites->space.descriptor_count;
+    ABOT_TRY(abot_archive_reserve(archive, count, error));
+    locate(elites, scores, descriptors);
+    if (elites->has_cma)
+        abot_pool_run(pool, elites->emitter_count, teach, &(lesson){elites, scores});
+
+    abot_rows rows = {.parameters = elites->batch, .descriptors = descriptors, .scores = scores};
+    for (size_t i = 0; i < count; i++)
+        if (elites->told[i])
+            offer(elites, elites->told[i], &rows, i);
+    for (size_t i = 0; archive->has_thresholds && i < count; i++)
+        if (elites->told[i])
+            raise_threshold(&archive->thresholds[abot_archive_find(archive, elites->told[i])],
+                            elites->learning_rate);
+    for (size_t i = 0; elites->repeated && i < count; i++, descriptors += width)
+        if (elites->repeated[i])
+            abot_elites_revise(elites, i, scores[i],
+                               is_failure(scores[i], descriptors, width) ? NULL : descriptors);
+
+    elites->evaluations += count;
+    elites->batch_is_pending = false;
+    elites->batch = elites->own_batch;
+    return ABOT_OK;
+}
+
+abot_status abot_elites_tell(abot_elites *elites, uint64_t first, const double *scores,
+                             const double *descriptors, size_t count, abot_error *error) {
+    ABOT_REQUIRE(elites, error);
+    ABOT_REQUIRE(scores, error);
+    ABOT_REQUIRE(descriptors, error);
+    if (!elites->batch_is_pending)
+        return abot_fail(error, ABOT_ERROR_STATE, "the search",
+                         "has no batch waiting for results: ask first");
+    if (first != elites->evaluations)
+        return abot_fail_expected(error, ABOT_ERROR_STATE, "first", "is not the pending batch's",
+                                  (double)first, (double)elites->evaluations);
+    if (count != elites->batch_size)
+        return abot_fail_expected(error, ABOT_ERROR_ARGUMENT, "count", "must be the batch's size",
+                                  (double)count, elites->batch_size);
+    return abot_elites_take_results(elites, scores, descriptors, NULL, error);
+}
+
+abot_status abot_elites_add(abot_elites *elites, const abot_map *map, abot_error *error) {
+    ABOT_REQUIRE(elites, error);
+    const abot_space *ours = &elites->space;
+    abot_space space = {.struct_size = sizeof space};
+    abot_rows rows = {.struct_size = sizeof rows};
+    ABOT_TRY(abot_map_get_space(map, &space, error));
+    ABOT_TRY(abot_map_get_rows(map, &rows, error));
+    if (space.parameter_count != ours->parameter_count)
+        return abot_fail_expected(error, ABOT_ERROR_ARGUMENT, "the map",
+                                  "has another number of parameters", space.parameter_count,
+                                  ours->parameter_count);
+    if (space.descriptor_count != ours->descriptor_count)
+        return abot_fail_expected(error, ABOT_ERROR_ARGUMENT, "the map",
+                                  "has another number of descriptors", space.descriptor_count,
+                                  ours->descriptor_count);
+    ABOT_TRY(abot_elites_check_parameters(ours, "parameters", rows.parameters, rows.count, error));
+    ABOT_TRY(abot_archive_reserve(&elites->archive, rows.count, error));
+
+    abot_archive *archive = &elites->archive;
+    for (size_t i = 0; i < rows.count; i++) {
+        const double *descriptors = rows.descriptors + i * ours->descriptor_count;
+        archive->out_of_range += is_out_of_range(ours, descriptors);
+        offer(elites, abot_cell_of(&archive->cells, descriptors), &rows, i);
+    }
+    for (size_t row = 0; archive->has_thresholds && row < archive->count; row++)
+        raise_threshold(&archive->thresholds[row], elites->learning_rate);
+    return ABOT_OK;
+}

@@ -1,0 +1,46 @@
+/*
+ * Finding the nearest of many points, exactly. Each node holds its children's bounding boxes, and
+ * each leaf its points, coordinate by coordinate, so that vectors measure them side by side.
+ */
+#ifndef ABOT_ELITES_TREE_H
+#define ABOT_ELITES_TREE_H
+
+#include "base/isa.h"
+
+enum {
+    ABOT_TREE_CHILDREN = 8,
+    ABOT_TREE_LEAF = 32
+};
+
+/* Marks a link as a leaf's number, not a node's. */
+#define ABOT_TREE_IS_LEAF 0x80000000U
+
+typedef struct abot_tree abot_tree;
+
+typedef struct abot_tree_kernel {
+    /* The first of the nearest points, whatever the instruction set. */
+    uint32_t (*nearest)(const abot_tree *tree, const double *place);
+} abot_tree_kernel;
+
+ABOT_DECLARE_KERNEL(abot_tree_kernel, abot_tree_kernel);
+
+/* Unused children and points lie at infinity. */
+struct abot_tree {
+    const abot_tree_kernel *kernel;
+    uint32_t count, dimensions, root;
+    uint32_t *links;     /* for each node: its children */
+    double *boxes;       /* for each node and dimension: its children's lower, then upper edges */
+    uint32_t *members;   /* for each leaf: its points' numbers */
+    double *coordinates; /* for each leaf and dimension: its points' */
+    uint32_t *order;     /* scratch for building */
+    void *memory;
+};
+
+uint64_t abot_tree_bytes(uint32_t count, uint32_t dimensions);
+abot_status abot_tree_allocate(abot_tree *tree, uint32_t count, uint32_t dimensions, int32_t isa,
+                               abot_error *error);
+
+/* Copies the points in, in place of any earlier ones. */
+void abot_tree_build(abot_tree *tree, const double *points);
+
+#endif
