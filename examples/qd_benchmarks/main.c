@@ -30,9 +30,12 @@ int main(int argc, char **argv) {
     uint64_t runs = 1;
     const flag flags[] = {
         {"problem", "NAME", "sphere (the default), rastrigin or arm", .text = &problem_name},
-        {"method", "NAME", "map-elites, line, cma-me or cma-mae (default all four)", .text = &method_name},
-        {"iterations", "N", "batches of 540 (default 10000)", .count = &s.iterations, .least = 1, .most = 1e9},
-        {"runs", "N", "seeds to average, from --seed on (default 1)", .count = &runs, .least = 1, .most = 1e4},
+        {"method", "NAME", "map-elites, line, cma-me or cma-mae (default all four)",
+         .text = &method_name},
+        {"iterations", "N", "batches of 540 (default 10000)", .count = &s.iterations, .least = 1,
+         .most = 1e9},
+        {"runs", "N", "seeds to average, from --seed on (default 1)", .count = &runs, .least = 1,
+         .most = 1e4},
         {"separable", NULL, "CMA learns no correlations", .is_set = &s.separable},
     };
     common_flags common = parse_flags(

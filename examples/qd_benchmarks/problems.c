@@ -6,15 +6,18 @@
 #define OPTIMUM 2.048
 #define EDGE 5.12
 
-/* cos(2π turns) within 1e-10, in a form that compilers vectorise: libm's would take most of a run. */
+/* cos(2π turns) within 1e-10, in a form that compilers vectorise: libm's would take most of a run.
+ */
 static inline double cosine(double turns) {
     const double rounder = 0x1.8p52;
     double x = 2 * M_PI * (0.25 - fabs(turns - (turns + rounder - rounder))), s = x * x;
-    double tail = 1.0 / 362880 - s * (1.0 / 39916800 - s * (1.0 / 6227020800 - s * (1.0 / 1307674368000)));
+    double tail =
+        1.0 / 362880 - s * (1.0 / 39916800 - s * (1.0 / 6227020800 - s * (1.0 / 1307674368000)));
     return x * (1 - s * (1.0 / 6 - s * (1.0 / 120 - s * (1.0 / 5040 - s * tail))));
 }
 
-/* Each half's sum. A parameter beyond the edge counts for less, so the corners are hard to reach. */
+/* Each half's sum. A parameter beyond the edge counts for less, so the corners are hard to reach.
+ */
 static void project(const double *x, double descriptors[2]) {
     double first = 0, second = 0;
     for (const double *y = x + PARAMETERS / 2, *end = y; x < end; x++, y++) {

@@ -64,7 +64,8 @@ static const float *draw(uint64_t key, uint64_t first, size_t count, abot_normal
     for (size_t b = 0; b < blocks; b++)
         for (size_t v = 0; v < VECTORS; v++) {
             vfloat radius = radius_of(scramble(offsets[v] + (uint32_t)seeds[b]));
-            memcpy(room->numbers + b * ABOT_NORMALS_BLOCK + v * FLOAT_LANES, &radius, sizeof radius);
+            memcpy(room->numbers + b * ABOT_NORMALS_BLOCK + v * FLOAT_LANES, &radius,
+                   sizeof radius);
         }
     for (size_t b = 0; b < blocks; b++)
         for (size_t v = 0; v < VECTORS; v++) {

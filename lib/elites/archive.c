@@ -14,34 +14,24 @@ void abot_archive_free(abot_archive *archive) {
     free_entries(&archive->elites);
     free_entries(&archive->challengers);
     free(archive->thresholds);
-    free(archive->slots);
-}
-
-/* Fibonacci hashing, which spreads neighbouring cells more evenly than chance would. */
-static size_t home_of(uint64_t cell, size_t slot_count) {
-    return (size_t)(cell * 0x9e3779b97f4a7c15 >> (64 - __builtin_ctzll(slot_count)));
-}
-
-static abot_slot *find_slot(abot_slot *slots, size_t slot_count, uint64_t cell) {
-    size_t at = home_of(cell, slot_count);
-    while (slots[at].cell != cell && slots[at].cell)
-        at = (at + 1) & (slot_count - 1);
-    return &slots[at];
+    free(archive->index.slots);
 }
 
 static bool grow_slots(abot_archive *archive, size_t rows) {
-    size_t slot_count = 2;
-    while (slot_count < 2 * rows)
-        slot_count *= 2;
-    abot_slot *slots = calloc(slot_count, sizeof *slots);
-    if (!slots)
+    abot_index old = archive->index, index = {.mask = 1};
+    while (index.mask < 2 * rows - 1)
+        index.mask = 2 * index.mask + 1;
+    bool has_slot_each = archive->cells.count <= index.mask;
+    index.multiplier = has_slot_each ? 1 : 0x9e3779b97f4a7c15;
+    index.shift = has_slot_each ? 0 : __builtin_clzll(index.mask);
+    index.slots = calloc(index.mask + 1, sizeof *index.slots);
+    if (!index.slots)
         return false;
-    for (size_t i = 0; i < archive->slot_count; i++)
-        if (archive->slots[i].cell)
-            *find_slot(slots, slot_count, archive->slots[i].cell) = archive->slots[i];
-    free(archive->slots);
-    archive->slots = slots;
-    archive->slot_count = slot_count;
+    for (size_t i = 0; old.slots && i <= old.mask; i++)
+        if (old.slots[i].cell)
+            *abot_index_find(&index, old.slots[i].cell) = old.slots[i];
+    free(old.slots);
+    archive->index = index;
     return true;
 }
 
@@ -104,11 +94,6 @@ void abot_entries_set(abot_entries *entries, const abot_space *space, size_t row
         entries->tallies[row] = entry->tally;
 }
 
-uint32_t abot_archive_find(const abot_archive *archive, uint64_t cell) {
-    const abot_slot *slot = find_slot(archive->slots, archive->slot_count, cell);
-    return slot->cell ? slot->row : ABOT_NO_ELITE;
-}
-
 static uint32_t open_row(abot_archive *archive) {
     size_t row = archive->count++;
     if (archive->has_challengers)
@@ -131,7 +116,7 @@ static void challenge(abot_archive *archive, size_t row, const abot_entry *entry
 }
 
 uint32_t abot_archive_offer(abot_archive *archive, uint64_t cell, const abot_entry *entry) {
-    abot_slot *slot = find_slot(archive->slots, archive->slot_count, cell);
+    abot_slot *slot = abot_index_find(&archive->index, cell);
     if (!slot->cell) {
         *slot = (abot_slot){.cell = cell, .row = open_row(archive)};
     } else if (entry->score <= archive->elites.scores[slot->row]) {
@@ -146,31 +131,32 @@ uint32_t abot_archive_offer(abot_archive *archive, uint64_t cell, const abot_ent
 }
 
 /* Later slots of the same run move back, since a search stops at the first empty one. */
-static void clear_slot(abot_archive *archive, size_t hole) {
-    size_t mask = archive->slot_count - 1;
-    for (size_t at = (hole + 1) & mask; archive->slots[at].cell; at = (at + 1) & mask) {
-        size_t home = home_of(archive->slots[at].cell, archive->slot_count);
+static void clear_slot(abot_index *index, size_t hole) {
+    size_t mask = index->mask;
+    bool collides = index->multiplier != 1;
+    for (size_t at = (hole + 1) & mask; collides && index->slots[at].cell; at = (at + 1) & mask) {
+        size_t home = abot_index_home(index, index->slots[at].cell);
         if (((at - home) & mask) >= ((at - hole) & mask)) {
-            archive->slots[hole] = archive->slots[at];
+            index->slots[hole] = index->slots[at];
             hole = at;
         }
     }
-    archive->slots[hole].cell = 0;
+    index->slots[hole].cell = 0;
 }
 
 void abot_archive_remove(abot_archive *archive, uint64_t cell) {
     const abot_space *space = archive->cells.space;
-    abot_slot *slot = find_slot(archive->slots, archive->slot_count, cell);
+    abot_slot *slot = abot_index_find(&archive->index, cell);
     uint32_t row = slot->row;
     size_t last = --archive->count;
-    clear_slot(archive, (size_t)(slot - archive->slots));
+    clear_slot(&archive->index, (size_t)(slot - archive->index.slots));
     if (row == last)
         return;
 
     abot_entry elite = abot_entries_get(&archive->elites, space, last);
     abot_entry challenger = abot_entries_get(&archive->challengers, space, last);
     uint64_t moved = abot_cell_of(&archive->cells, elite.descriptors);
-    find_slot(archive->slots, archive->slot_count, moved)->row = row;
+    abot_index_find(&archive->index, moved)->row = row;
     abot_entries_set(&archive->elites, space, row, &elite);
     abot_entries_set(&archive->challengers, space, row, &challenger);
     if (archive->has_thresholds)

@@ -11,6 +11,27 @@ typedef struct abot_slot {
     uint32_t row;
 } abot_slot;
 
+/* From cell to row: open addressing, a power of two in size, at most half full. A cell's home is
+ * its own number if there are slots enough, and otherwise its Fibonacci hash. */
+typedef struct abot_index {
+    abot_slot *slots;
+    size_t mask;
+    uint64_t multiplier;
+    int shift;
+} abot_index;
+
+static inline size_t abot_index_home(const abot_index *index, uint64_t cell) {
+    return (size_t)(cell * index->multiplier >> index->shift) & index->mask;
+}
+
+/* The cell's slot, or the empty one where it belongs. */
+static inline abot_slot *abot_index_find(const abot_index *index, uint64_t cell) {
+    size_t at = abot_index_home(index, cell);
+    while (index->slots[at].cell != cell && index->slots[at].cell)
+        at = (at + 1) & index->mask;
+    return &index->slots[at];
+}
+
 /* How often a behaviour has been evaluated. No successes means that there is no behaviour. */
 typedef struct abot_tally {
     uint32_t successes, failures;
@@ -44,10 +65,7 @@ typedef struct abot_archive {
     abot_entries elites;
     abot_entries challengers; /* better than their elites so far, but on fewer evaluations */
     abot_threshold *thresholds;
-
-    /* From cell to row: open addressing, a power of two in size, at most half full. */
-    abot_slot *slots;
-    size_t slot_count;
+    abot_index index;
 } abot_archive;
 
 void abot_archive_free(abot_archive *archive);
@@ -56,7 +74,10 @@ void abot_archive_free(abot_archive *archive);
 abot_status abot_archive_reserve(abot_archive *archive, size_t more, abot_error *error);
 
 /* A filled cell's row, or ABOT_NO_ELITE. Room must have been reserved at some time. */
-uint32_t abot_archive_find(const abot_archive *archive, uint64_t cell);
+static inline uint32_t abot_archive_find(const abot_archive *archive, uint64_t cell) {
+    const abot_slot *slot = abot_index_find(&archive->index, cell);
+    return slot->cell ? slot->row : ABOT_NO_ELITE;
+}
 
 /* Offers a finite entry, for which room has been reserved. Gives the cell's row. */
 uint32_t abot_archive_offer(abot_archive *archive, uint64_t cell, const abot_entry *entry);

@@ -107,9 +107,8 @@ static void emit_group(const abot_elites *elites, const abot_emitter *emitter, s
         size_t count = width - first < ABOT_NORMALS_MOST ? width - first : ABOT_NORMALS_MOST;
         const float *normals = elites->normals->draw(key_for(elites, FOR_NOISE),
                                                      number * width + first, rows * count, &room);
-        for (size_t r = 0; r < rows; r++)
-            elites->steps->take(&elites->box, &steps[r], normals + r * count, first, count,
-                                row_of(elites, first_row + r));
+        elites->steps->take(&elites->box, steps, rows, normals, first, count,
+                            row_of(elites, first_row));
     }
 
     for (size_t r = 0; emitter->rate < 1 && r < rows; r++)

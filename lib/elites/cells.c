@@ -27,8 +27,8 @@ abot_status abot_cells_plan(abot_cells *cells, const abot_space *space,
         return abot_fail(error, ABOT_ERROR_ARGUMENT, "bins", "cannot be given with centroids");
     if (!space->descriptor_lower)
         return abot_fail(error, ABOT_ERROR_ARGUMENT, "centroids", "need the descriptors' ranges");
-    /* The centroids, and the weights that spread them. */
-    *bytes += (double)count * (dimensions + 1.0) * sizeof(double);
+    /* The centroids, and the copy and weights that spread them. */
+    *bytes += (double)count * (2.0 * dimensions + 1) * sizeof(double);
     *bytes += (double)abot_tree_bytes(count, dimensions);
     return ABOT_OK;
 }

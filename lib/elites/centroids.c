@@ -28,18 +28,19 @@ static uint64_t samples_per_round(uint64_t count) {
 abot_status abot_cells_spread(abot_cells *cells, uint64_t seed, abot_error *error) {
     const abot_space *space = cells->space;
     size_t count = (size_t)cells->count, dimensions = space->descriptor_count;
-    double *weights = calloc(count + dimensions, sizeof *weights);
+    double *weights = calloc(count + (count + 1) * dimensions, sizeof *weights);
     if (!weights)
         return abot_fail_memory(error, "the set of centroids");
-    double *place = weights + count;
+    double *place = weights + count, *before = place + dimensions;
     abot_random random;
     abot_random_init(&random, seed ^ 0x63656e74726f6964, 0);
     for (size_t i = 0; i < count; i++)
         draw_place(space, &random, cells->centroids + i * dimensions);
 
     for (int round = 0; round < ROUNDS; round++) {
-        /* The tree has its own copy, so the cells stay put while their centroids move. */
-        abot_tree_build(&cells->tree, cells->centroids);
+        /* The cells stay put for a round, while their centroids move. */
+        memcpy(before, cells->centroids, count * dimensions * sizeof *before);
+        abot_tree_build(&cells->tree, before);
         for (uint64_t left = samples_per_round(count); left; left--) {
             draw_place(space, &random, place);
             size_t nearest = cells->tree.kernel->nearest(&cells->tree, place);

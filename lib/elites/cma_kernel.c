@@ -21,11 +21,11 @@ VECTOR_INLINE tile multiply(const double *const left[ROWS], size_t left_stride, 
                             size_t right_stride, size_t depth) {
     tile sum;
     FOR_TILE(r, v)
-        sum.at[r][v] = vdouble_all(0);
+    sum.at[r][v] = vdouble_all(0);
     for (size_t k = 0; k < depth; k++)
         FOR_TILE(r, v)
-            sum.at[r][v] +=
-                left[r][k * left_stride] * vdouble_load(right + k * right_stride + v * DOUBLE_LANES);
+    sum.at[r][v] +=
+        left[r][k * left_stride] * vdouble_load(right + k * right_stride + v * DOUBLE_LANES);
     return sum;
 }
 
@@ -50,7 +50,7 @@ static void correlate(const abot_cma *cma, double *rows, size_t count) {
                 multiply((const double *const *)own, 1, cma->factor + column, cma->stride, end);
             if (end - column == COLUMNS) {
                 FOR_TILE(r, v)
-                    vdouble_store(own[r] + column + v * DOUBLE_LANES, sum.at[r][v]);
+                vdouble_store(own[r] + column + v * DOUBLE_LANES, sum.at[r][v]);
             } else {
                 tile spilt = sum;
                 for (size_t r = 0; r < ROWS; r++)

@@ -14,7 +14,7 @@ static const abot_emitter defaults = {.struct_size = sizeof defaults,
                                       .rate = 1,
                                       .sigma = 0.1,
                                       .eta = 10,
-.line_sigma = 0.2};
+                                      .line_sigma = 0.2};
 
 void abot_emitter_init(abot_emitter *emitter, size_t size) {
     abot_sized_fill(emitter, size, &defaults, sizeof defaults);
@@ -31,10 +31,11 @@ abot_status abot_emitter_read(const void *theirs, const abot_space *space, abot_
         ABOT_TRY(
             abot_sized_read("emitter", theirs, OLDEST_EMITTER, emitter, sizeof *emitter, error));
     ABOT_TRY(abot_check_padding("emitter", emitter->padding, error));
-    ABOT_TRY(abot_check_choice("kind", emitter->kind, ABOT_EMITTER_GAUSSIAN, ABOT_EMITTER_REEVALUATE,
-                               error));
+    ABOT_TRY(abot_check_choice("kind", emitter->kind, ABOT_EMITTER_GAUSSIAN,
+                               ABOT_EMITTER_REEVALUATE, error));
     bool is_cma = abot_emitter_is_cma(emitter);
-    ABOT_TRY(abot_check_count("batch_size", emitter->batch_size, is_cma ? 2 : 1, ABOT_ELITES_MAX_BATCH, error));
+    ABOT_TRY(abot_check_count("batch_size", emitter->batch_size, is_cma ? 2 : 1,
+                              ABOT_ELITES_MAX_BATCH, error));
     ABOT_TRY(abot_check_count("levels", emitter->levels, 2, UINT32_MAX, error));
     ABOT_TRY(abot_check_count("tournament", emitter->tournament, 1, 1000, error));
     ABOT_TRY(abot_check_positive("rate", emitter->rate, error));

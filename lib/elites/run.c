@@ -53,7 +53,8 @@ static abot_status run_batches(abot_elites *elites, run *r, abot_error *error) {
         abot_pool_run(options->pool, parts, evaluate_part, r);
         elites->batch_is_pending = true;
         if (!r->cancelled)
-            ABOT_TRY(abot_elites_take_results(elites, r->scores, r->descriptors, options->pool, error));
+            ABOT_TRY(
+                abot_elites_take_results(elites, r->scores, r->descriptors, options->pool, error));
         if (r->cancelled || (options->progress && options->progress(options->context, elites)))
             return abot_fail(error, ABOT_CANCELLED, "the run", "was cancelled");
     }

@@ -8,9 +8,8 @@
 
 #define OLDEST_OPTIONS ABOT_SIZE_THROUGH(abot_elites_options, start)
 
-static const abot_elites_options defaults = {.struct_size = sizeof defaults,
-                                             .initial_samples = 400,
-.learning_rate = 0.01};
+static const abot_elites_options defaults = {
+    .struct_size = sizeof defaults, .initial_samples = 400, .learning_rate = 0.01};
 
 void abot_elites_options_init(abot_elites_options *options, size_t size) {
     abot_sized_fill(options, size, &defaults, sizeof defaults);
@@ -209,11 +208,11 @@ abot_status abot_elites_get_options(const abot_elites *elites, abot_elites_optio
                                 .qd_offset = elites->qd_offset,
                                 .emitters = elites->emitters,
                                 .start = elites->start,
-.centroids = elites->archive.cells.centroids,
-.centroid_count = elites->archive.cells.tree.count,
-.isa = elites->isa,
-.learning_rate = elites->learning_rate,
-.threshold_min = elites->archive.threshold_min};
+                                .centroids = elites->archive.cells.centroids,
+                                .centroid_count = elites->archive.cells.tree.count,
+                                .isa = elites->isa,
+                                .learning_rate = elites->learning_rate,
+                                .threshold_min = elites->archive.threshold_min};
     return abot_sized_write("options", options, OLDEST_OPTIONS, &ours, sizeof ours, error);
 }
 

@@ -71,7 +71,8 @@ static void write_elites(abot_writer *writer, const void *handle) {
     for (uint32_t i = 0; i < elites->emitter_count; i++)
         write_emitter(writer, &elites->emitters[i]);
     abot_write_doubles(writer, elites->start, start_count);
-    abot_write_doubles(writer, cells->centroids, (size_t)cells->tree.count * cells->tree.dimensions);
+    abot_write_doubles(writer, cells->centroids,
+                       (size_t)cells->tree.count * cells->tree.dimensions);
     abot_elites_write_state(writer, elites);
 }
 
@@ -101,7 +102,8 @@ static abot_status read_settings(abot_reader *reader, const abot_map *empty_map,
         if (!abot_isa_supported((abot_isa)options.isa))
             options.isa = ABOT_ISA_AUTO;
     }
-    uint64_t numbers = options.start_count + (uint64_t)options.centroid_count * space.descriptor_count;
+    uint64_t numbers =
+        options.start_count + (uint64_t)options.centroid_count * space.descriptor_count;
     if (options.emitter_count == 0 ||
         !abot_reader_has(reader, options.emitter_count, LEAST_EMITTER_BYTES) ||
         !abot_reader_has(reader, numbers, sizeof(double)))

@@ -19,9 +19,9 @@ typedef struct abot_step {
 
 typedef struct abot_step_kernel {
     /* parent + sigma * range * normal + along * (mate - parent), clipped, for `count` parameters
-     * from `first` on. `normals` begins with that of `first`. */
-    void (*take)(const abot_box *box, const abot_step *step, const float *normals, size_t first,
-                 size_t count, double *child);
+     * from `first` on in each row of `children`. `normals` has `count` numbers for each. */
+    void (*take)(const abot_box *box, const abot_step *steps, size_t rows, const float *normals,
+                 size_t first, size_t count, double *children);
 } abot_step_kernel;
 
 ABOT_DECLARE_KERNEL(abot_step_kernel, abot_step_kernel);

@@ -18,6 +18,7 @@ static bool is_out_of_range(const abot_space *space, const double *descriptors) 
 
 static void locate(abot_elites *elites, const double *scores, const double *descriptors) {
     size_t width = elites->space.descriptor_count;
+    const abot_index *index = &elites->archive.index;
     uint64_t failures = 0, outside = 0;
     for (size_t i = 0; i < elites->batch_size; i++, descriptors += width) {
         bool failed = is_failure(scores[i], descriptors, width);
@@ -25,6 +26,7 @@ static void locate(abot_elites *elites, const double *scores, const double *desc
         failures += failed;
         outside += !failed && is_out_of_range(&elites->space, descriptors);
         elites->told[i] = is_offered ? abot_cell_of(&elites->archive.cells, descriptors) : 0;
+        __builtin_prefetch(index->slots + abot_index_home(index, elites->told[i]));
     }
     elites->failures += failures;
     elites->archive.out_of_range += outside;
@@ -78,6 +80,26 @@ static void offer(abot_elites *elites, uint64_t cell, const abot_rows *rows, siz
     }
 }
 
+/* Most candidates are no better than their cells' elites. Sifting those out first, with no branch
+ * on their scores, lets the processor fetch many cells at once. */
+static void offer_batch(abot_elites *elites, const abot_rows *rows) {
+    enum {
+        SIFTED = 256
+    };
+    const abot_archive *archive = &elites->archive;
+    for (size_t first = 0; first < rows->count; first += SIFTED) {
+        size_t hopeful[SIFTED], count = 0;
+        for (size_t i = first; i < first + SIFTED && i < rows->count; i++) {
+            const abot_slot *slot = abot_index_find(&archive->index, elites->told[i]);
+            double bar = slot->cell ? archive->elites.scores[slot->row] : -(double)INFINITY;
+            hopeful[count] = i;
+            count += (elites->told[i] != 0) & ((rows->scores[i] > bar) | archive->has_thresholds);
+        }
+        for (size_t k = 0; k < count; k++)
+            offer(elites, elites->told[hopeful[k]], rows, hopeful[k]);
+    }
+}
+
 /* As if each score that passed were their mean, so that their order does not matter. */
 static void raise_threshold(abot_threshold *threshold, double learning_rate) {
     if (!threshold->passes)
@@ -97,10 +119,10 @@ abot_status abot_elites_take_results(abot_elites *elites, const double *scores,
     if (elites->has_cma)
         abot_pool_run(pool, elites->emitter_count, teach, &(lesson){elites, scores});
 
-    abot_rows rows = {.parameters = elites->batch, .descriptors = descriptors, .scores = scores};
-    for (size_t i = 0; i < count; i++)
-        if (elites->told[i])
-            offer(elites, elites->told[i], &rows, i);
+    offer_batch(elites, &(abot_rows){.count = elites->batch_size,
+                                     .parameters = elites->batch,
+                                     .descriptors = descriptors,
+                                     .scores = scores});
     for (size_t i = 0; archive->has_thresholds && i < count; i++)
         if (elites->told[i])
             raise_threshold(&archive->thresholds[abot_archive_find(archive, elites->told[i])],

@@ -10,7 +10,6 @@ typedef struct census {
 
 typedef struct builder {
     abot_tree *tree;
-    const double *points;
     census made;
 } builder;
 
@@ -47,8 +46,9 @@ static uint64_t lay_out(abot_tree *tree) {
     uint64_t members = (uint64_t)total.leaves * ABOT_TREE_LEAF;
     abot_block block = {.memory = tree->memory};
     abot_block_align(&block);
-    tree->boxes = abot_block_take(&block, 2 * children * tree->dimensions, sizeof(double));
-    tree->coordinates = abot_block_take(&block, members * tree->dimensions, sizeof(double));
+    tree->boxes = abot_block_take(&block, 2 * children * tree->dimensions, sizeof(float));
+    tree->coordinates = abot_block_take(&block, members * tree->dimensions, sizeof(float));
+    tree->centre = abot_block_take(&block, tree->dimensions, sizeof(double));
     tree->links = abot_block_take(&block, children, sizeof(uint32_t));
     tree->members = abot_block_take(&block, members, sizeof(uint32_t));
     tree->order = abot_block_take(&block, tree->count, sizeof(uint32_t));
@@ -70,7 +70,7 @@ abot_status abot_tree_allocate(abot_tree *tree, uint32_t count, uint32_t dimensi
 }
 
 static double coordinate(const builder *b, size_t position, uint32_t dimension) {
-    return b->points[(size_t)b->tree->order[position] * b->tree->dimensions + dimension];
+    return b->tree->points[(size_t)b->tree->order[position] * b->tree->dimensions + dimension];
 }
 
 static void find_edges(const builder *b, span points, uint32_t dimension, double *lower,
@@ -136,6 +136,10 @@ static void share_out(const builder *b, span parent, uint32_t from_child, uint32
     share_out(b, parent, middle, to_child);
 }
 
+static float shrunk(const abot_tree *tree, double x, uint32_t dimension) {
+    return (float)((x - tree->centre[dimension]) * tree->scale);
+}
+
 static uint32_t build_leaf(builder *b, span points) {
     abot_tree *tree = b->tree;
     size_t leaf = b->made.leaves++;
@@ -144,7 +148,7 @@ static uint32_t build_leaf(builder *b, span points) {
         tree->members[leaf * ABOT_TREE_LEAF + i] = is_used ? tree->order[points.first + i] : 0;
         for (uint32_t d = 0; d < tree->dimensions; d++)
             tree->coordinates[(leaf * tree->dimensions + d) * ABOT_TREE_LEAF + i] =
-                is_used ? coordinate(b, points.first + i, d) : (double)INFINITY;
+                is_used ? shrunk(tree, coordinate(b, points.first + i, d), d) : INFINITY;
     }
     return (uint32_t)leaf | ABOT_TREE_IS_LEAF;
 }
@@ -159,8 +163,11 @@ static uint32_t build(builder *b, span points) {
     for (uint32_t child = 0; child < ABOT_TREE_CHILDREN; child++) {
         span own = child < children ? span_of(points, child, child + 1) : (span){0};
         for (uint32_t d = 0; d < tree->dimensions; d++) {
-            double *lower = tree->boxes + (node * tree->dimensions + d) * 2 * ABOT_TREE_CHILDREN;
-            find_edges(b, own, d, lower + child, lower + ABOT_TREE_CHILDREN + child);
+            float *box = tree->boxes + (node * tree->dimensions + d) * 2 * ABOT_TREE_CHILDREN;
+            double lower, upper;
+            find_edges(b, own, d, &lower, &upper);
+            box[child] = shrunk(tree, lower, d);
+            box[ABOT_TREE_CHILDREN + child] = shrunk(tree, upper, d);
         }
         tree->links[node * ABOT_TREE_CHILDREN + child] = own.count ? build(b, own) : 0;
     }
@@ -170,5 +177,29 @@ static uint32_t build(builder *b, span points) {
 void abot_tree_build(abot_tree *tree, const double *points) {
     for (uint32_t i = 0; i < tree->count; i++)
         tree->order[i] = i;
-    tree->root = build(&(builder){.tree = tree, .points = points}, (span){0, tree->count});
+    tree->points = points;
+    builder b = {.tree = tree};
+    span all = {0, tree->count};
+    double reach = 1 / ABOT_LARGEST, lower, upper;
+    for (uint32_t d = 0; d < tree->dimensions; d++) {
+        find_edges(&b, all, d, &lower, &upper);
+        tree->centre[d] = (lower + upper) / 2;
+        reach = fmax(reach, fmax(upper - tree->centre[d], tree->centre[d] - lower));
+    }
+    tree->scale = 1 / reach;
+    tree->root = build(&b, all);
+}
+
+static double squared_distance(const abot_tree *tree, const double *place, size_t point) {
+    double sum = 0;
+    for (size_t d = 0; d < tree->dimensions; d++) {
+        double gap = place[d] - tree->points[point * tree->dimensions + d];
+        sum += gap * gap;
+    }
+    return sum;
+}
+
+uint32_t abot_tree_nearer(const abot_tree *tree, const double *place, uint32_t a, uint32_t b) {
+    double to_a = squared_distance(tree, place, a), to_b = squared_distance(tree, place, b);
+    return to_a < to_b || (to_a == to_b && a < b) ? a : b;
 }

@@ -1,6 +1,7 @@
 /*
  * Finding the nearest of many points, exactly. Each node holds its children's bounding boxes, and
- * each leaf its points, coordinate by coordinate, so that vectors measure them side by side.
+ * each leaf its points, coordinate by coordinate, so that vectors measure them side by side. They
+ * do so in single precision, and what that cannot decide is settled in double.
  */
 #ifndef ABOT_ELITES_TREE_H
 #define ABOT_ELITES_TREE_H
@@ -8,8 +9,8 @@
 #include "base/isa.h"
 
 enum {
-    ABOT_TREE_CHILDREN = 8,
-    ABOT_TREE_LEAF = 32
+    ABOT_TREE_CHILDREN = 16,
+    ABOT_TREE_LEAF = 64
 };
 
 /* Marks a link as a leaf's number, not a node's. */
@@ -28,11 +29,13 @@ ABOT_DECLARE_KERNEL(abot_tree_kernel, abot_tree_kernel);
 struct abot_tree {
     const abot_tree_kernel *kernel;
     uint32_t count, dimensions, root;
-    uint32_t *links;     /* for each node: its children */
-    double *boxes;       /* for each node and dimension: its children's lower, then upper edges */
-    uint32_t *members;   /* for each leaf: its points' numbers */
-    double *coordinates; /* for each leaf and dimension: its points' */
-    uint32_t *order;     /* scratch for building */
+    const double *points;
+    double *centre, scale; /* (x - centre) * scale puts every point within ±1 */
+    uint32_t *links;       /* for each node: its children */
+    float *boxes;          /* for each node and dimension: its children's lower, then upper edges */
+    uint32_t *members;     /* for each leaf: its points' numbers */
+    float *coordinates;    /* for each leaf and dimension: its points' */
+    uint32_t *order;       /* scratch for building */
     void *memory;
 };
 
@@ -40,7 +43,10 @@ uint64_t abot_tree_bytes(uint32_t count, uint32_t dimensions);
 abot_status abot_tree_allocate(abot_tree *tree, uint32_t count, uint32_t dimensions, int32_t isa,
                                abot_error *error);
 
-/* Copies the points in, in place of any earlier ones. */
+/* Borrows the points, in place of any earlier ones. */
 void abot_tree_build(abot_tree *tree, const double *points);
+
+/* Whichever of two points is nearer in double precision, or the first on a tie. */
+uint32_t abot_tree_nearer(const abot_tree *tree, const double *place, uint32_t a, uint32_t b);
 
 #endif

@@ -157,7 +157,8 @@ static double time_centroids(void) {
 int main(int argc, char **argv) {
     static const char *const names[] = {"sphere",    "small",     "cvt",      "cma-mae",
                                         "centroids", "short-run", "long-run", NULL};
-    static double (*const cases[])(void) = {time_sphere,    time_small,     time_cvt,     time_cma_mae,
-                                            time_centroids, time_short_run, time_long_run};
+    static double (*const cases[])(void) = {time_sphere,  time_small,     time_cvt,
+                                            time_cma_mae, time_centroids, time_short_run,
+                                            time_long_run};
     return run_benchmark(argc, argv, names, cases);
 }

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
 
+import elites_cases
 import numpy as np
 import pandas as pd
 from harness import BUILD, Case, Timed, run_c, within
@@ -33,17 +34,9 @@ def importing(module: str) -> Timed:
 def sphere() -> Timed:
     """The search of time_sphere in elites.c, with the same clock on the same calls."""
     space = ab.Space(parameter_count=100, descriptor_ranges=[(-256, 256)] * 2, bins=100)
-    elites, seconds, batches = ab.Elites(space, [ab.Emitter(batch_size=540, sigma=0.5)]), 0.0, 500
-    for _ in range(batches):
-        start = time.perf_counter()
-        x = elites.ask()
-        asked = time.perf_counter()
-        scores = 100 * (1 - np.sum((x - 2.048) ** 2, axis=1) / (100 * 7.168**2))
-        descriptors = np.where(np.abs(x) <= 5.12, x, 5.12 / x).reshape(-1, 2, 50).sum(axis=2)
-        evaluated = time.perf_counter()
-        elites.tell(scores, descriptors)
-        seconds += asked - start + time.perf_counter() - evaluated
-    return Timed(seconds / batches / 540, np.array([elites.stats.qd_score]))
+    elites = ab.Elites(space, [ab.Emitter(batch_size=540, sigma=0.5)], initial_samples=0)
+    seconds = elites_cases.ask_and_tell(elites, elites_cases.sphere, 500)
+    return Timed(seconds, np.array([elites.stats.qd_score]))
 
 
 def cases(folder: Path) -> Iterator[Case]:

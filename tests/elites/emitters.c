@@ -18,12 +18,8 @@ static size_t count_below(const double *values, double limit) {
 
 static abot_elites *with_parents(plan p, const double *parameters, uint32_t count) {
     const double places[] = {0, 1};
-    abot_rows rows = {sizeof rows, count, parameters, places, places};
-    abot_map *map;
     abot_elites *elites = create(p);
-    assert_ok(abot_map_view(&p.space, &rows, &map, &error));
-    assert_ok(abot_elites_add(elites, map, &error));
-    abot_map_destroy(map);
+    add_rows(elites, count, parameters, places, places);
     return elites;
 }
 
@@ -51,6 +47,81 @@ TEST(gaussian_steps_scale_with_the_range_if_there_is_one) {
         assert_near(product / CHILDREN / (sd * sd), 0, 4 / sqrt(CHILDREN));
         abot_elites_destroy(elites);
     }
+}
+
+/* A million normal numbers, as rows of `width`. */
+static abot_elites *unit_noise(uint32_t width, abot_isa isa) {
+    plan p = simple_plan(1000000 / width);
+    p.space.parameter_lower = p.space.parameter_upper = NULL;
+    p.space.parameter_count = width;
+    p.emitter.sigma = 1;
+    p.options.isa = (int32_t)isa;
+    abot_elites *elites = create(p);
+    double *origin = calloc(width, sizeof *origin);
+    add_rows(elites, 1, origin, origin, origin);
+    free(origin);
+    return elites;
+}
+
+TEST(normal_noise_has_the_right_tails_and_no_pattern) {
+    const size_t count = 1000000;
+    abot_elites *elites = unit_noise(100, ABOT_ISA_AUTO);
+    const double *z = ask(elites).parameters;
+    double bins[18] = {0}, chi_square = 0;
+    for (size_t i = 0; i < count; i++)
+        bins[(size_t)fmin(17, fmax(0, 2 * z[i] + 9))]++;
+    for (int bin = 0; bin < 18; bin++) {
+        double below = bin ? erfc((9 - bin) / sqrt(8)) / 2 : 0;
+        double expected = 1e6 * ((bin < 17 ? erfc((8 - bin) / sqrt(8)) / 2 : 1) - below);
+        chi_square += pow(bins[bin] - expected, 2) / expected;
+    }
+    assert_true(chi_square < 40.8); /* one chance in a thousand, at 17 degrees of freedom */
+    for (size_t lag = 1; lag <= 33; lag++) {
+        double products = 0, of_squares = 0;
+        for (size_t i = lag; i < count; i++) {
+            products += z[i] * z[i - lag];
+            of_squares += (z[i] * z[i] - 1) * (z[i - lag] * z[i - lag] - 1) / 2;
+        }
+        assert_near(products / 1e6, 0, 0.004);
+        assert_near(of_squares / 1e6, 0, 0.004);
+    }
+    abot_elites_destroy(elites);
+}
+
+TEST(normal_noise_is_the_same_on_every_instruction_set_and_in_rows_of_any_length) {
+    abot_elites *reference = unit_noise(100, ABOT_ISA_BASELINE);
+    FOR_EACH_ISA(isa)
+    for (uint32_t width = 5; width <= 3125; width *= 625) {
+        abot_elites *elites = unit_noise(width, isa);
+        assert_true(!memcmp(ask(elites).parameters, ask(reference).parameters, 8000000));
+        abot_elites_destroy(elites);
+    }
+    abot_elites_destroy(reference);
+}
+
+TEST(gaussian_mutation_spares_parameters_at_its_rate) {
+    plan p = wide_plan(ABOT_EMITTER_GAUSSIAN);
+    p.emitter.rate = 0.3;
+    abot_elites *elites = with_parents(p, (const double[]){1, 1}, 1);
+    assert_share((double)count_below(ask(elites).parameters, 1), 0.15);
+    abot_elites_destroy(elites);
+}
+
+TEST(line_steps_add_variance_along_the_line_alone) {
+    plan p = wide_plan(ABOT_EMITTER_LINE);
+    p.emitter.sigma = 0.005;
+    p.emitter.line_sigma = 0.05;
+    abot_elites *elites = with_parents(p, (const double[]){-3, -3, 3, 3}, 2);
+    const double *children = ask(elites).parameters;
+    double along = 0, across = 0;
+    for (const double *x = children; x < children + NUMBERS; x += 2) {
+        along += pow(fabs(x[0] + x[1]) - 6, 2) / 2 / CHILDREN;
+        across += pow(x[0] - x[1], 2) / 2 / CHILDREN;
+    }
+    /* Half the pairs are one elite twice; the others lie √72 apart. */
+    assert_near(across, 0.01, 0.0003);
+    assert_near(along, 0.01 + 72 * 0.05 * 0.05 / 2, 0.004);
+    abot_elites_destroy(elites);
 }
 
 TEST(polynomial_steps_have_the_tail_that_eta_sets) {
@@ -92,13 +163,14 @@ TEST(thousands_of_parameters_on_a_bound_stay_within_it) {
         lower[i] = 0.1;
         upper[i] = i % 10 ? 0.7 : 0.1;
     }
-    for (int32_t kind = ABOT_EMITTER_GAUSSIAN; kind <= ABOT_EMITTER_DISCRETE; kind++) {
+    for (int32_t kind = ABOT_EMITTER_GAUSSIAN; kind <= ABOT_EMITTER_CMA_MAE; kind++) {
         plan p = simple_plan(10);
         p.space.parameter_count = WIDTH;
         p.space.parameter_lower = lower;
         p.space.parameter_upper = upper;
         p.emitter.kind = kind;
         p.emitter.sigma = 100;
+        p.emitter.separable = 1;
         abot_elites *elites = with_parents(p, upper, 1);
         const double *children = ask(elites).parameters;
         assert_memory_not_equal(children, upper, sizeof upper);
@@ -194,6 +266,10 @@ TEST(a_bad_setting_is_named) {
     assert_plan_refused(emitter, rate, 0);
     assert_plan_refused(emitter, sigma, NAN);
     assert_plan_refused(emitter, eta, -1);
+    assert_plan_refused(emitter, line_sigma, -1);
+    assert_plan_refused(options, learning_rate, 1.5);
+    assert_plan_refused(options, threshold_min, NAN);
+    assert_plan_refused(options, isa, 9);
     assert_plan_refused(options, qd_offset, INFINITY);
     assert_plan_refused(options, start, ((const double[]){0, 0}));
     assert_plan_refused(space, bins, NULL);
@@ -210,7 +286,11 @@ TEST(a_bad_setting_is_named) {
     assert_refused(try_create(p, &elites), ABOT_ERROR_ARGUMENT, "kind[1] needs parameter_lower");
 }
 
-RUN_TESTS(T(the_callers_streams_of_the_same_seed_are_not_the_searchs),
+RUN_TESTS(T(normal_noise_has_the_right_tails_and_no_pattern),
+          T(normal_noise_is_the_same_on_every_instruction_set_and_in_rows_of_any_length),
+          T(gaussian_mutation_spares_parameters_at_its_rate),
+          T(line_steps_add_variance_along_the_line_alone),
+          T(the_callers_streams_of_the_same_seed_are_not_the_searchs),
           T(gaussian_steps_scale_with_the_range_if_there_is_one),
           T(polynomial_steps_have_the_tail_that_eta_sets),
           T(discrete_mutation_redraws_at_its_rate_among_exact_levels),

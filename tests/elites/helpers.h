@@ -54,6 +54,43 @@ static inline abot_elites_stats stats_of(const abot_elites *elites) {
     return stats;
 }
 
+typedef double problem(const double *parameters, double *descriptors);
+
+/* Asks, evaluates and tells so many batches. */
+static inline void run_batches(abot_elites *elites, problem *evaluate, int batches) {
+    abot_batch batch = ask(elites);
+    double *scores = calloc(batch.count, (1 + batch.descriptor_count) * sizeof *scores);
+    double *descriptors = scores + batch.count;
+    while (batches--) {
+        batch = ask(elites);
+        for (size_t i = 0; i < batch.count; i++)
+            scores[i] = evaluate(batch.parameters + i * batch.parameter_count,
+                                 descriptors + i * batch.descriptor_count);
+        tell(elites, scores, descriptors);
+    }
+    free(scores);
+}
+
+static inline void add_rows(abot_elites *elites, uint32_t count, const double *parameters,
+                            const double *descriptors, const double *scores) {
+    abot_space space = {sizeof space};
+    abot_rows rows = {sizeof rows, count, parameters, descriptors, scores};
+    abot_map *map;
+    assert_ok(abot_elites_get_space(elites, &space, &error));
+    assert_ok(abot_map_view(&space, &rows, &map, &error));
+    assert_ok(abot_elites_add(elites, map, &error));
+    abot_map_destroy(map);
+}
+
+/* Destroys the search, and gives what its snapshot loads as. */
+static inline abot_elites *reloaded(abot_elites *elites) {
+    bytes saved = save_elites(elites);
+    abot_elites_destroy(elites);
+    assert_ok(abot_elites_load(saved.data, saved.size, &elites, &error));
+    free(saved.data);
+    return elites;
+}
+
 /* Destroys the search. */
 static inline abot_map *finish(abot_elites *elites) {
     abot_map *map;

@@ -1,1 +1,4 @@
-c_tests += ['elites/archive', 'elites/emitters', 'elites/run']
+c_tests += [
+  'elites/archive', 'elites/centroids', 'elites/cma', 'elites/emitters', 'elites/mixed',
+  'elites/noise', 'elites/run',
+]

@@ -1,10 +1,12 @@
 """A real Dask cluster of separate processes, one of which is killed part-way."""
 
+import multiprocessing
 import os
 import signal
 import socket
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,7 +14,6 @@ import pytest
 from distributed import Client
 from helpers import (
     COMMAND,
-    ROOT,
     assert_same_rows,
     bowl,
     bowl_map,
@@ -28,12 +29,21 @@ import adaptbot as ab
 BUILD = "map", "build", "robot.toml", "-o", "a.map", "--scheduler"
 
 
+PROCESSES = multiprocessing.get_context("forkserver")
+"""Importing Dask takes longer than a test does, so one process does it for them all."""
+PROCESSES.set_forkserver_preload(["distributed.cli.dask_scheduler", "distributed.cli.dask_worker"])
+
+
+def serve(program, arguments):
+    import_module(f"distributed.cli.dask_{program}").main(arguments)
+
+
 def start(program, *arguments):
     # Their status pages would otherwise listen on every interface.
     local = "--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"
-    command = [sys.executable, "-m", f"distributed.cli.dask_{program}", *local, *arguments]
-    path = os.pathsep.join([str(ROOT / "tests/python"), os.environ.get("PYTHONPATH", "")])
-    return subprocess.Popen(command, env=os.environ | {"PYTHONPATH": path})
+    process = PROCESSES.Process(target=serve, args=(program, [*local, *arguments]))
+    process.start()
+    return process
 
 
 @pytest.fixture
@@ -51,7 +61,7 @@ def cluster():
     finally:
         for process in processes:
             process.kill()
-            process.wait()
+            process.join()
 
 
 def deadly_bowl(x, number):

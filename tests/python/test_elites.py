@@ -73,6 +73,57 @@ def test_options_reach_c_and_come_back():
     assert set(elites.ask()[:5].flat) <= {0, 0.5, 1}
 
 
+def test_later_options_come_back_and_start_a_twin():
+    space = ab.Space(parameter_count=3, descriptor_ranges=[(0, 1), (5, 6)])
+    emitters = [
+        ab.Emitter("line", line_sigma=0.4),
+        ab.Emitter("cma_mae", separable=True, patience=7),
+    ]
+    later = {"learning_rate": 0.5, "threshold_min": -3, "isa": "baseline"}
+    elites = ab.Elites(space, emitters, centroids=5, **later)
+    assert {name: elites.options[name] for name in later} == later
+    assert elites.options["emitters"] == emitters
+    assert ab.Elites(space, **elites.options).to_bytes() == elites.to_bytes()
+    assert elites.centroids.shape == (5, 2) and (elites.centroids.astype(int) == [0, 5]).all()
+    assert bowl_search().centroids is None
+    with pytest.raises(ab.ArgumentError, match=r"centroids must have shape \(any, 2\)"):
+        ab.Elites(space, centroids=[1, 2])
+    with pytest.raises(ab.ArgumentError, match="centroids must be at least 1"):
+        ab.Elites(space, centroids=0)
+    with pytest.raises(MemoryError, match="this machine"):
+        ab.Elites(
+            ab.Space(parameter_count=3e6, descriptor_ranges=[(0, 1)], bins=2),
+            [ab.Emitter("cma_me")],
+        )
+
+
+def test_other_peoples_centroids_give_the_nearest_cells(outside_data):
+    centroids = np.loadtxt(outside_data / "maps/centroids_10000_2.dat")
+    table = np.loadtxt(outside_data / "maps/pymap_elites_archive_10000.dat")
+    space = ab.Space(parameter_count=2, descriptor_ranges=[(0, 1)] * 2)
+    elites = ab.Elites(space, centroids=centroids)
+    # Each row names the centroid that pymap_elites found for it. Only that cell can refuse it.
+    elites.add(ab.Map(table[:, 1:3], table[:, 3:5], np.ones(len(table))))
+    elites.add(ab.Map(table[:, 1:3], table[:, 1:3], np.zeros(len(table))))
+    assert elites.stats.elites == elites.stats.qd_score == len(table)
+
+
+def test_a_batch_outlives_its_array_and_results_may_be_of_any_kind():
+    elites = bowl_search()
+    while elites.stats.evaluations < 96:
+        candidates = elites.ask().copy()
+        elites.ask()
+        litter = [np.full(candidates.shape, np.nan) for _ in range(4)]
+        scores = np.array([bowl(x)[0] for x in candidates])
+        scores.flags.writeable = False
+        with pytest.raises(ab.ArgumentError, match="scores must have shape"):
+            elites.tell(litter[0], candidates[:, :2])
+        elites.tell(scores, np.asfortranarray(candidates[:, :2]))
+    assert elites.to_map() == bowl_map(96)
+    with pytest.raises(ValueError, match="WRITEABLE"):
+        elites.ask().flags.writeable = True
+
+
 def test_a_map_can_seed_a_search():
     elites = bowl_search()
     elites.add(bowl_map(96))

@@ -66,7 +66,11 @@ def test_long_lived_workers_build_the_map_of_the_plain_loop(cli, workers):
         ("answer['descriptors'] = [1, None]", '"descriptors" must be finite numbers'),
     ],
 )
-def test_a_misbehaving_worker_costs_one_evaluation_and_is_explained(cli, mischief, explanation):
+def test_a_misbehaving_worker_costs_one_evaluation_and_is_explained(
+    cli, monkeypatch, mischief, explanation
+):
+    if "closed" in explanation:
+        monkeypatch.setattr("adaptbot.cli.worker.SECONDS_TO_EXIT", 0.2)
     write_robot(f"if n == 21: {mischief}", "timeout = 3" if "timeout" in explanation else "")
     assert "Discarded or lost: 1 evaluation" in cli(*BUILD, "--workers", 2)
     assert cli.err.startswith("adaptbot: evaluation 21 is lost") and cli.err.count("\n") == 1
@@ -226,8 +230,12 @@ def test_a_terminal_gets_a_progress_bar():
         ("bins = 6", "bins = 2.5", "descriptors.a.bins must be a whole number"),
         ("batch_size = 16", "sigma = -1", "robot.toml: sigma must"),
         ("batch_size = 16", 'kind = "cma"', "kind must be one of gaussian"),
+        ("batch_size = 16", 'separable = "no"', "separable must be true or false"),
+        ("evaluations = 96", "centroids = 9", "has bins, but the file has centroids"),
+        ("evaluations = 96", "learning_rate = 2", "learning_rate must be from 0 to 1"),
+        ("evaluations = 96", "start_map = 1", "start_map must be the name of a file"),
     ],
-    ids=range(16),
+    ids=range(20),
 )
 def test_a_faulty_robot_file_names_the_cause(cli, old, new, cause):
     write_robot()
@@ -244,3 +252,62 @@ def test_a_robot_file_from_windows_works_from_another_folder(cli, monkeypatch):
     monkeypatch.chdir("below")
     cli("map", "build", "../robot.toml", "-o", "a.map")
     assert_same_rows(ab.Map.load("a.map"), bowl_map(96))
+
+
+def write_robot_with_centroids(centroids, emitters=""):
+    write_robot(settings=f"centroids = {centroids}\nthreshold_min = -2")
+    Path("robot.toml").write_text(
+        Path("robot.toml").read_text().replace(", bins = 6", "") + emitters
+    )
+
+
+def test_every_emitter_and_centroids_are_within_reach_of_the_file(cli):
+    kinds = "line", "cma-me", "cma_mae", "reevaluate"
+    table = '[[emitters]]\nkind = "{}"\nbatch_size = 4\nseparable = true\n'
+    write_robot_with_centroids(12, "".join(map(table.format, kinds)))
+    cli(*BUILD)
+    assert "of 12 cells" in cli(*BUILD, "--evaluations", 192)
+
+    space = ab.Space(parameter_bounds=[(0, 1)] * 3, descriptor_ranges=[(0, 1)] * 2)
+    emitters = [ab.Emitter(batch_size=16)]
+    emitters += [ab.Emitter(kind, batch_size=4, separable=True) for kind in kinds]
+    expected = ab.Elites(space, emitters, centroids=12, threshold_min=-2, initial_samples=20)
+    expected.run(bowl, 192)
+    assert_same_rows(ab.Map.load("a.map"), expected.to_map())
+    assert len(calls()) == 192
+
+
+def test_centroids_may_be_listed_or_in_a_file(cli):
+    points = [[0.1, 0.2], [0.9, 0.5], [0.4, 0.8]]
+    np.save("c.npy", points)
+    Path("c.dat").write_bytes("\ufeff0.1 0.2 \r\n0.9\t0.5\r\n\r\n0.4 0.8".encode())
+    for centroids in points, '"c.npy"', '"c.dat"':
+        write_robot_with_centroids(centroids)
+        cli(*BUILD)
+        assert ab.Elites.load("a.map.checkpoint").centroids.tolist() == points
+    for text, cause in ("", "no data"), ("0,1 0,2", "'0,1'"), ("1 2 3", "shape (any, 2)"):
+        Path("c.dat").write_text(text)
+        assert cause in cli.refuses(*BUILD)
+    write_robot_with_centroids(3)
+    assert "other settings: centroids" in cli.refuses(*BUILD)
+
+
+def test_a_build_can_start_from_a_map(cli):
+    old = ab.Map([[0.5] * 3], [[0.5] * 2], [99])
+    old.save("old.map")
+    expected = bowl_search()
+    expected.add(old)
+    expected.run(bowl, 96)
+    write_robot(settings='start_map = "old.map"')
+    cli(*BUILD, "--evaluations", 32)
+    cli(*BUILD)
+    assert_same_rows(ab.Map.load("a.map"), expected.to_map())
+
+    swapped = ab.Space(parameter_count=3, descriptor_names=["b", "a"])
+    for other, cause in (
+        (ab.Map([[2] * 3], [[0.5] * 2], [1]), "lies outside its bounds"),
+        (ab.Map([[0.5] * 2], [[0.5] * 2], [1]), "another number of parameters"),
+        (ab.Map([[0.5] * 3], [[0.5] * 2], [1], space=swapped), "in another order: b, a"),
+    ):
+        other.save("other.map")
+        assert cause in cli.refuses(*BUILD, "--start-map", "other.map")

@@ -225,3 +225,29 @@ def test_resuming_keeps_what_was_added():
     elites.add(ab.Map([[0.5] * 3], [[0.5] * 2], [99]))
     elites.run(bowl, 32, checkpoint="saved")
     assert elites.stats.best_score == 99
+
+
+def test_a_new_search_takes_up_a_checkpoint_of_version_1_with_its_draws():
+    shutil.copy(ROOT / "tests/fixtures/checkpoint-1.abot", "saved")
+    old, elites = ab.Elites.load("saved"), bowl_search()
+    old.run(bowl, 96)
+    elites.run(bowl, 96, checkpoint="saved")
+    assert elites.to_map() == old.to_map() != bowl_map(96)
+
+
+@pytest.mark.parametrize("kind", ["cma_mae", "reevaluate"])
+def test_a_search_that_began_with_a_map_resumes_exactly(kind, one_at_a_time):
+    def begin():
+        emitters = [ab.Emitter("cma_mae", batch_size=8), ab.Emitter(kind, batch_size=8)]
+        elites = ab.Elites(bowl_search().space, emitters, initial_samples=0, threshold_min=-2)
+        elites.add(ab.Map([[0.5] * 3, [1] * 3], [[0.5] * 2, [2] * 2], [99, -1.5]))
+        return elites
+
+    whole, resumed = begin(), begin()
+    whole.run(bowl, 160)
+    for stop_at in 5, 70:
+        with pytest.raises(KeyboardInterrupt):
+            begin().run(Counted(stop_at), 160, numbered=True, checkpoint="saved")
+    resumed.run(rest := Counted(), 160, numbered=True, checkpoint="saved")
+    assert resumed.to_bytes() == whole.to_bytes() and rest.numbers[0] == 70
+    assert (resumed.stats.best_score == 99) == (kind == "cma_mae")

@@ -142,7 +142,9 @@ def _start_from(path: str, elites: Elites) -> None:
     for kind in "parameter", "descriptor":
         ours, theirs = (getattr(each.space, f"{kind}_names") for each in (elites, map))
         if theirs and theirs != ours and sorted(theirs) == sorted(ours):
-            raise ArgumentError(f"{path} has its {kind}s in another order: {', '.join(theirs):.200}")
+            raise ArgumentError(
+                f"{path} has its {kind}s in another order: {', '.join(theirs):.200}"
+            )
     try:
         elites.add(map)
     except ArgumentError as error:

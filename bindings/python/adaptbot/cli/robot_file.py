@@ -140,7 +140,12 @@ def _columns(
         if name in _KEYS and not isinstance(entry, list | dict):
             raise ArgumentError(f"{name} must come before the first [section] of the file")
         entry = {pair: entry} if isinstance(entry, list) else entry
-        if pair == "range" and "centroids" in settings and isinstance(entry, dict) and "bins" in entry:
+        if (
+            pair == "range"
+            and "centroids" in settings
+            and isinstance(entry, dict)
+            and "bins" in entry
+        ):
             raise ArgumentError(f"{where} has bins, but the file has centroids: give one of them")
         _check_keys(where, entry, (*needed, "count"), needed)
         _check_pair(where, entry[pair], may_be_equal=pair == "bounds")
