@@ -38,6 +38,18 @@ def test_a_batch_stays_as_it_was_asked():
         first[0] = 0
 
 
+def test_no_batch_is_reused_while_any_slice_of_it_lives():
+    elites, kept = bowl_search(), []
+    for turn in range(12):
+        corner = elites.ask()[3:, :2].T[1]
+        if turn % 3:
+            kept.append((corner, corner.copy()))
+        del corner
+        elites.tell(np.zeros(16), np.zeros((16, 2)))
+    del elites
+    assert all((corner == copy).all() for corner, copy in kept)
+
+
 def test_a_tell_needs_an_ask():
     elites = bowl_search()
     for _ in range(2):

@@ -69,7 +69,7 @@ def test_long_lived_workers_build_the_map_of_the_plain_loop(cli, workers):
 def test_a_misbehaving_worker_costs_one_evaluation_and_is_explained(
     cli, monkeypatch, mischief, explanation
 ):
-    if "closed" in explanation:
+    if "closed" in explanation or "status 3" in explanation:  # these wait it out
         monkeypatch.setattr("adaptbot.cli.worker.SECONDS_TO_EXIT", 0.2)
     write_robot(f"if n == 21: {mischief}", "timeout = 3" if "timeout" in explanation else "")
     assert "Discarded or lost: 1 evaluation" in cli(*BUILD, "--workers", 2)

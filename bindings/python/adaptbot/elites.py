@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, fields
 from functools import cached_property
@@ -13,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from adaptbot._arrays import Array, converted, view
+from adaptbot._batches import Batches
 from adaptbot._c import elites as c
 from adaptbot._c.base import abot_isa
 from adaptbot._c.map import abot_map_destroy, abot_space
@@ -112,22 +112,6 @@ class Fault:
 _LATER_DEFAULTS = {"learning_rate": 0.01, "threshold_min": 0, "isa": "auto"}
 
 
-class _Loans:
-    """The arrays that C may be keeping a pending batch in."""
-
-    def __init__(self) -> None:
-        self.lock = threading.RLock()
-        self.arrays: list[Array] = []
-
-
-def _results(name: str, values: Any, shape: tuple[int, ...]) -> Any:
-    """Results for C. The usual kind takes a short cut, as a tell may last only microseconds."""
-    is_array = type(values) is np.ndarray
-    if is_array and values.shape == shape and values.dtype == float and values.flags.carray:
-        return ctypes.c_double.from_buffer(values)
-    return converted(name, values, shape)
-
-
 class Elites(Loaded):
     """A MAP-Elites search, and the archive that it fills.
 
@@ -211,16 +195,7 @@ class Elites(Loaded):
 
         It is read-only, as the archive keeps the candidates as they were asked.
         """
-        handle, candidates = self._handle, np.empty(self._batch_shape)
-        loans = vars(handle).get("loans") or vars(handle).setdefault("loans", _Loans())
-        # In this order, no interruption or other thread can free an array that C still reads.
-        with loans.lock:
-            loans.arrays.append(candidates)
-            first = ctypes.c_double.from_buffer(candidates)
-            c.abot_elites_ask_into(handle, first, candidates.size, self._batch)
-            del loans.arrays[:-1]
-        candidates.flags.writeable = False
-        return candidates.view()
+        return self._batches.ask(self._handle)
 
     def tell(self, scores: ArrayLike, descriptors: ArrayLike) -> None:
         """Reports the pending batch's results, in its order. A NaN marks a failed evaluation.
@@ -229,21 +204,16 @@ class Elites(Loaded):
             scores: pyribs' `objective`, with shape (candidates,).
             descriptors: pyribs' `measures`, with shape (candidates, descriptors).
         """
-        batch = self._batch
-        if not batch.count:  # a search that was loaded with its batch pending
-            batch.first = self.stats.evaluations
-        count = self._batch_shape[0]
-        scores = _results("scores", scores, (count,))
-        descriptors = _results("descriptors", descriptors, (count, self.space.descriptor_count))
-        c.abot_elites_tell(self._handle, batch.first, scores, descriptors, count)
+        self._batches.tell(self._handle, scores, descriptors)
 
     @cached_property
-    def _batch(self) -> c.abot_batch:
-        return c.abot_batch()
-
-    @cached_property
-    def _batch_shape(self) -> tuple[int, int]:
-        return sum(each.batch_size for each in self._emitters), self.space.parameter_count
+    def _batches(self) -> Batches:
+        space = self.space
+        shape = self.batch_size, space.parameter_count
+        made = Batches(shape, space.descriptor_count, self.stats.evaluations)
+        # The handle keeps them, and threads that race here all get the same.
+        batches: Batches = vars(self._handle).setdefault("batches", made)
+        return batches
 
     @cached_property
     def _emitters(self) -> tuple[Emitter, ...]:
@@ -253,7 +223,7 @@ class Elites(Loaded):
     def _become(self, other: Elites) -> None:
         """Takes over the state of a search with the same settings."""
         self._handle = other._handle
-        self._batch.count = 0
+        vars(self).pop("_batches", None)
 
     def run(
         self,
@@ -341,7 +311,7 @@ class Elites(Loaded):
     @property
     def batch_size(self) -> int:
         """The candidates in each batch, over all emitters."""
-        return self._batch_shape[0]
+        return sum(emitter.batch_size for emitter in self._emitters)
 
     @property
     def stats(self) -> ElitesStats:

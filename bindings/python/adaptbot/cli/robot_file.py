@@ -168,7 +168,7 @@ def _check_pair(where: str, pair: Any, may_be_equal: bool) -> None:
 
 
 def _read_centroids(path: str) -> Array:
-    """NumPy's .npy, as pyribs takes, or text with spaces between numbers, as pymap_elites writes."""
+    """NumPy's .npy, as pyribs takes, or text with spaces, as pymap_elites writes."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error", UserWarning)  # an empty file
