@@ -22,4 +22,29 @@ void robot_destroy(robot *hexapod);
  * drags itself on, and the distance counts that too. */
 abot_walk robot_walk(robot *hexapod, const double *gait);
 
+/* The rest is for one continuous run, which only MuJoCo offers. */
+
+/* What the robot's sensors would say of one step, were they perfect. */
+typedef struct robot_senses {
+    uint32_t feet;  /* a bit for each foot that is on the floor */
+    bool is_down;   /* the body touched the floor */
+    double tilt;    /* radians from upright */
+    double advance; /* metres along its own heading */
+} robot_senses;
+
+/* Where its parts are, in metres. */
+typedef struct robot_pose {
+    double corners[8][3];                 /* bits 0, 1 and 2 choose right, front and top */
+    double legs[ABOT_HEXAPOD_LEGS][4][3]; /* three joints, then the foot */
+} robot_pose;
+
+/* Goes on from where it is, for one sample of a gait's cycle. */
+robot_senses robot_step(robot *hexapod, const float angles[ABOT_HEXAPOD_JOINTS]);
+
+/* Changes a leg in mid-stride. Every position and velocity carries over. */
+void robot_damage(robot *hexapod, int leg, abot_leg_state state);
+
+/* As of the last step. */
+robot_pose robot_get_pose(const robot *hexapod);
+
 #endif

@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Geoms are numbered as they appear in the model: the floor, the body, then three for each leg. */
+/* Geoms are numbered as they appear in the model: the floor, the body, then three for each leg.
+ * Each has a MuJoCo body of the same number. */
 enum {
     BODY_GEOM = 1,
     FIRST_LEG_GEOM = 2,
@@ -101,6 +102,29 @@ static uint32_t touching_geoms(const mjData *data) {
     return geoms;
 }
 
+static uint32_t feet_among(uint32_t geoms) {
+    uint32_t feet = 0;
+    for (int leg = 0; leg < ABOT_HEXAPOD_LEGS; leg++)
+        feet |= (geoms >> (FIRST_LEG_GEOM + 3 * leg + 2) & 1) << leg;
+    return feet;
+}
+
+/* One step of the physics. Gives the geoms that are on the floor. */
+static uint32_t drive(robot *hexapod, const float *targets) {
+    for (int joint = 0; joint < ABOT_HEXAPOD_JOINTS; joint++)
+        if (hexapod->options.legs[joint / 3] != ABOT_LEG_STUCK)
+            hexapod->data->ctrl[joint] = targets[joint];
+    mj_step(hexapod->model, hexapod->data);
+    return touching_geoms(hexapod->data);
+}
+
+/* Radians to the left of +y. */
+static double heading_of(const mjData *data) {
+    double forward[3];
+    mju_rotVecQuat(forward, (const double[]){0, 1, 0}, data->qpos + 3);
+    return atan2(-forward[0], forward[1]);
+}
+
 abot_walk robot_walk(robot *hexapod, const double *gait) {
     float angles[ABOT_HEXAPOD_SAMPLES][ABOT_HEXAPOD_JOINTS];
     abot_error error;
@@ -111,24 +135,67 @@ abot_walk robot_walk(robot *hexapod, const double *gait) {
     abot_walk walk = {.struct_size = sizeof walk};
     long steps = STEPS_PER_SAMPLE * lround(hexapod->options.duration * ABOT_HEXAPOD_SAMPLES);
     for (long step = 0; step < steps; step++) {
-        const float *targets = angles[step / STEPS_PER_SAMPLE % ABOT_HEXAPOD_SAMPLES];
-        for (int joint = 0; joint < ABOT_HEXAPOD_JOINTS; joint++)
-            if (hexapod->options.legs[joint / 3] != ABOT_LEG_STUCK)
-                data->ctrl[joint] = targets[joint];
-        mj_step(hexapod->model, data);
-
-        uint32_t touching = touching_geoms(data);
+        uint32_t touching = drive(hexapod, angles[step / STEPS_PER_SAMPLE % ABOT_HEXAPOD_SAMPLES]);
         walk.fell |= touching >> BODY_GEOM & 1;
         for (int leg = 0; leg < ABOT_HEXAPOD_LEGS; leg++)
-            walk.duty[leg] += touching >> (FIRST_LEG_GEOM + 3 * leg + 2) & 1;
+            walk.duty[leg] += feet_among(touching) >> leg & 1;
     }
 
-    double forward[3];
-    mju_rotVecQuat(forward, (const double[]){0, 1, 0}, data->qpos + 3);
     walk.sideways = data->qpos[0];
     walk.distance = data->qpos[1];
-    walk.heading = atan2(-forward[0], forward[1]);
+    walk.heading = heading_of(data);
     for (int leg = 0; leg < ABOT_HEXAPOD_LEGS; leg++)
         walk.duty[leg] /= (double)steps;
     return walk;
+}
+
+robot_senses robot_step(robot *hexapod, const float angles[ABOT_HEXAPOD_JOINTS]) {
+    const mjData *data = hexapod->data;
+    double x = data->qpos[0], y = data->qpos[1], heading = heading_of(data);
+    robot_senses senses = {0};
+    for (int step = 0; step < STEPS_PER_SAMPLE; step++) {
+        uint32_t touching = drive(hexapod, angles);
+        senses.feet = feet_among(touching);
+        senses.is_down |= touching >> BODY_GEOM & 1;
+    }
+    senses.tilt = acos(fmax(fmin(data->xmat[9 * BODY_GEOM + 8], 1), -1));
+    senses.advance = (data->qpos[1] - y) * cos(heading) - (data->qpos[0] - x) * sin(heading);
+    return senses;
+}
+
+/* Every damaged model has the same joints, so one's state fits another. */
+void robot_damage(robot *hexapod, int leg, abot_leg_state state) {
+    robot before = *hexapod;
+    hexapod->options.legs[leg] = state;
+    robot *after = robot_create(&hexapod->options);
+    mju_copy(after->data->qpos, before.data->qpos, before.model->nq);
+    mju_copy(after->data->qvel, before.data->qvel, before.model->nv);
+    mju_copy(after->data->qacc_warmstart, before.data->qacc_warmstart, before.model->nv);
+    *hexapod = *after;
+    *after = before;
+    robot_destroy(after);
+}
+
+robot_pose robot_get_pose(const robot *hexapod) {
+    const mjData *data = hexapod->data;
+    const size_t body = BODY_GEOM;
+    robot_pose pose;
+    for (int corner = 0; corner < 8; corner++) {
+        double offset[3];
+        for (size_t axis = 0; axis < 3; axis++)
+            offset[axis] =
+                hexapod->model->geom_size[3 * body + axis] * (corner >> axis & 1 ? 1 : -1);
+        mju_rotVecQuat(pose.corners[corner], offset, data->xquat + 4 * body);
+        mju_addTo3(pose.corners[corner], data->xpos + 3 * body);
+    }
+    for (size_t leg = 0; leg < ABOT_HEXAPOD_LEGS; leg++) {
+        size_t hip = FIRST_LEG_GEOM + 3 * leg, shin = hip + 2;
+        for (size_t joint = 0; joint < 3; joint++)
+            mju_copy3(pose.legs[leg][joint], data->xpos + 3 * (hip + joint));
+        /* The foot is as far past the shin's middle as the knee is before it. */
+        for (size_t axis = 0; axis < 3; axis++)
+            pose.legs[leg][3][axis] =
+                2 * data->geom_xpos[3 * shin + axis] - data->xpos[3 * shin + axis];
+    }
+    return pose;
 }
