@@ -168,9 +168,9 @@ void robot_damage(robot *hexapod, int leg, abot_leg_state state) {
     robot before = *hexapod;
     hexapod->options.legs[leg] = state;
     robot *after = robot_create(&hexapod->options);
-    mju_copy(after->data->qpos, before.data->qpos, before.model->nq);
-    mju_copy(after->data->qvel, before.data->qvel, before.model->nv);
-    mju_copy(after->data->qacc_warmstart, before.data->qacc_warmstart, before.model->nv);
+    mju_copy(after->data->qpos, before.data->qpos, (int)before.model->nq);
+    mju_copy(after->data->qvel, before.data->qvel, (int)before.model->nv);
+    mju_copy(after->data->qacc_warmstart, before.data->qacc_warmstart, (int)before.model->nv);
     *hexapod = *after;
     *after = before;
     robot_destroy(after);

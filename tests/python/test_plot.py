@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import bowl_map, random_map
+from PIL import Image, ImageSequence
 
 import adaptbot as ab
 
@@ -109,3 +110,62 @@ def test_what_cannot_be_drawn_is_refused(cli):
         "saved.png",
         "trials.csv",
     ]
+
+
+def write_life():
+    """A box on legs that stands for 4 s, and loses a leg after 2."""
+    Path("speeds.csv").write_text("time,speed\n1,0.25\n2,0.25\n3,0\n4,0.3\n")
+    Path("events.csv").write_text(
+        "event,start,end,leg,speed,fell,text\n"
+        "break,2,2,1,,,the $\\oops{$ leg is lost\n"
+        "alarm,2.5,2.5,1,,,a foot is up\n"
+        "trial,2.5,3,,0,1,\n"
+        "trial,3,3.5,,0.28,0,\n"
+        "walking,3.5,3.5,,0.28,0,\n"
+    )
+    corners = [(x, y, z) for z, y, x in itertools.product((0.12, 0.16), (-0.1, 0.1), (-0.1, 0.1))]
+    joints = (0.1, 0.14), (0.16, 0.14), (0.24, 0.14), (0.24, 0.02)
+    legs = [(s * x, y, z) for s in (1, -1) for y in (0.1, 0, -0.1) for x, z in joints]
+    rows = [[tenth / 10, 63, *np.ravel(corners + legs)] for tenth in range(1, 41)]
+    header = ",".join(["time,feet", *(f"x{i},y{i},z{i}" for i in range(32))])
+    np.savetxt("hexapod_poses.csv", rows, "%g", ",", header=header, comments="")
+
+
+def test_a_life_shows_its_break_its_alarm_and_its_trials():
+    write_life()
+    whole, close = ab.plot.results_figure(".").axes
+    lines = {line.get_label(): line.get_xydata() for line in whole.lines}
+    assert lines["true speed"][:, 1].tolist() == [0.25, 0.25, 0, 0.3]
+    assert [lines[name][0, 0] for name in ("damage", "alarm", "fall")] == [2, 2.5, 3]
+    assert lines["trial, as measured"].tolist() == [[3.5, 0.28]]
+    assert lines["80% of intact"][0, 1] == 0.2 and close.get_title().endswith("leg is lost")
+
+
+def test_the_animation_plays_a_life_and_leaves_nothing_behind(cli):
+    write_life()
+    assert cli("plot", ".").splitlines()[1] == "The animation is ./animation.gif"
+    with Image.open("animation.gif") as film:
+        frames = [np.array(frame.convert("RGB"), int) for frame in ImageSequence.Iterator(film)]
+    assert len(frames) == 41
+    scenes = [frame[60:290] for frame in frames]
+    assert (scenes[0] == scenes[19]).all() and (scenes[20] == scenes[40]).all()
+    dark = [(scene.max(axis=2) < 160).sum() for scene in scenes]
+    assert dark[20] < dark[19] - 300
+    inked = [(frame[300:] < 255).any(axis=2).sum() for frame in frames]
+    assert inked == sorted(inked) and inked[0] < inked[-1]
+
+
+def test_a_broken_life_is_refused(cli):
+    assert "needs the folder of a self-healing run" in cli.refuses("plot", ".", "-o", "a.gif")
+    write_life()
+    poses = Path("hexapod_poses.csv")
+    poses.write_text(poses.read_text()[:-99])
+    assert "cut short" in cli.refuses("plot", ".", "-o", "a.gif")
+    assert not Path("a.gif").exists()
+
+
+def test_a_study_of_lives_keeps_the_breaks_that_were_never_noticed():
+    Path("breaks.csv").write_text("condition,noticed_s,share_60\na,1,0.5\na,3,1\na,inf,0\n")
+    noticing, healing = ab.plot.results_figure(".").axes
+    assert len(noticing.lines[0].get_xdata()) == 3
+    assert [axes.lines[1].get_xdata()[0] for axes in (noticing, healing)] == [3, 50]

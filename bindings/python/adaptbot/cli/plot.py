@@ -14,9 +14,10 @@ from adaptbot.recovery import Recovery
 _DETAILS = """\
 A map of two descriptors is a heat map. With more, the first two pick a block, the next two a
 smaller block within it, and so on. A recovery shows each trial's predicted and measured score,
-and the predictions over the map as the trials change them."""
+and the predictions over the map as the trials change them. The folder of a self-healing run also
+gets animation.gif, unless --output names one picture."""
 
-_FORMATS = "png", "svg", "pdf", "jpg", "jpeg"
+_FORMATS = "png", "svg", "pdf", "jpg", "jpeg", "gif"
 
 
 def add_to(commands: Commands) -> None:
@@ -28,7 +29,8 @@ def add_to(commands: Commands) -> None:
         "-o",
         "--output",
         metavar="FILE",
-        help="a .png, .svg, .pdf or .jpg file (default PATH.png, or plot.png in a folder)",
+        help="a .png, .svg, .pdf or .jpg file, or a .gif of a self-healing run (default PATH.png, "
+        "or plot.png in a folder)",
     )
     parser.add_argument(
         "--descriptors",
@@ -49,6 +51,9 @@ def _plot(arguments: Namespace) -> None:
     format = os.path.splitext(output)[1][1:].lower()
     if format not in _FORMATS:
         raise ArgumentError(f"{output}: a picture's name must end in .png, .svg, .pdf or .jpg")
+    has_poses = kind == "folder" and os.path.isfile(os.path.join(path, "hexapod_poses.csv"))
+    if format == "gif" and not has_poses:
+        raise ArgumentError(f"{output}: an animation needs the folder of a self-healing run")
     if descriptors and kind == "folder":
         raise ArgumentError("--descriptors is for a map or a recovery, not a folder")
     if kind == "RECO" and not arguments.map:
@@ -56,6 +61,9 @@ def _plot(arguments: Namespace) -> None:
 
     from adaptbot import plot
 
+    if format == "gif":
+        _animate(path, output)
+        return
     if kind == "folder":
         figure = plot.results_figure(path)
     elif kind == "state":
@@ -68,4 +76,13 @@ def _plot(arguments: Namespace) -> None:
         figure = plot.map_figure(load_map(path), descriptors=descriptors)
     with replacing(output, "wb") as file:
         figure.savefig(file, format=format)
-    print(f"The picture is {one_line(output)}")
+    print(f"The picture is {one_line(output)}", flush=True)
+    if has_poses and not arguments.output:
+        _animate(path, os.path.join(path, "animation.gif"))
+
+
+def _animate(folder: str, output: str) -> None:
+    from adaptbot.plot import save_animation
+
+    save_animation(folder, output)
+    print(f"The animation is {one_line(output)}")

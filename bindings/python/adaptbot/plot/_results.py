@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import math
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -27,7 +28,7 @@ from adaptbot.plot import (
 )
 from adaptbot.plot._folder import Folder
 from adaptbot.plot._maps import draw_map
-from adaptbot.plot._style import Panel, arrange, plain
+from adaptbot.plot._style import PANEL_INCHES, Panel, arrange, new_figure, plain, tidy
 
 EXAMPLES: list[Callable[[Folder], Iterator[Panel]]] = [
     _arm.panels,
@@ -57,10 +58,22 @@ def results_figure(folder: str | os.PathLike[str]) -> Figure:
     maps = [Map.load(path) for path in sorted(results.path.glob("*.map"))[:MAX_MAPS]]
     panels: list[Panel] = [partial(draw_map, map=each) for each in maps if len(each)]
     charts = [panel for example in EXAMPLES for panel in example(results)]
-    panels += charts or _summary(results)
-    if not panels:
+    life = _healing.read_life(results)
+    panels += charts if charts or life else _summary(results)
+    if not panels and not life:
         raise FormatError(f"{results.path}: the folder holds no results, such as summary.csv")
-    return arrange(panels)
+    return _under_banner(partial(_healing.draw_life, life), panels) if life else arrange(panels)
+
+
+def _under_banner(banner: Panel, panels: list[Panel]) -> Figure:
+    columns = min(max(len(panels), 2), 3)
+    rows = 1 + math.ceil(len(panels) / columns)
+    figure = new_figure(PANEL_INCHES[0] * columns, 0.8 * PANEL_INCHES[1] * rows)
+    grid = figure.add_gridspec(rows, columns)
+    banner(tidy(figure.add_subplot(grid[0, :])))
+    for number, panel in enumerate(panels, columns):
+        panel(tidy(figure.add_subplot(grid[number])))
+    return figure
 
 
 def _summary(results: Folder) -> list[Panel]:
