@@ -1,1 +1,2 @@
-# programs += {'NAME': ['main']}, and needs += {...} if it needs more
+programs += {'self_healing': ['controller', 'feet', 'life', 'main', 'score', 'story', 'study', 'walker']}
+needs += {'self_healing': mujoco}

@@ -96,15 +96,12 @@ def _caption(life: Life, time: float) -> tuple[str, str, str]:
             caption = f"Trial {trials}", result if event.end - time < 1 else "Timing a gait", AMBER
         elif event.event == "walking":
             detail = f"Its best gait measured {event.speed:.2f} m/s. Learning its new normal"
-            caption = ("Walking on", detail, GREEN) if event.speed > 0 else _NO_GAIT
+            caption = "Walking on", detail, GREEN
         elif event.event == "watching":
             caption = "Walking", "Watching its feet", BLUE
         elif event.event == "gave_up":
-            caption = "On its back", "It cannot get up", RED
+            caption = "Stopped", "It is on its back" if event.fell else "No gait works", RED
     return caption
-
-
-_NO_GAIT = "No gait works", "It fell or made no headway in every trial", RED
 
 
 class _Screen:

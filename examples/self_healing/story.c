@@ -1,0 +1,98 @@
+/* One life, in words and as the files that `adaptbot plot` draws. */
+#include "self_healing/self_healing.h"
+
+#include "common/results.h"
+
+#include <math.h>
+
+static const char *const event_names[] = {"break", "watching", "alarm",  "check",
+                                          "trial", "walking",  "gave_up"};
+
+static void print_result(const event *e) {
+    if (e->fell)
+        puts("falls");
+    else
+        printf("%.2f m/s\n", e->speed);
+}
+
+static void print_event(const event *e, unsigned trial) {
+    printf("%s%7.1f s  ", e->kind == EVENT_BREAK ? "\n" : "", e->end);
+    switch (e->kind) {
+    case EVENT_BREAK:
+        printf("DAMAGE, of which it is told nothing: %s.\n", e->text);
+        break;
+    case EVENT_WATCHING:
+        printf("It has learnt what is normal, at %.2f m/s, and is watching its feet.\n", e->speed);
+        break;
+    case EVENT_ALARM:
+        printf("ALARM: %s.\n", e->text);
+        break;
+    case EVENT_CHECK:
+        printf("  the gait in use:           ");
+        print_result(e);
+        break;
+    case EVENT_TRIAL:
+        printf("  trial %2u, expecting %5.2f: ", trial, e->predicted);
+        print_result(e);
+        break;
+    case EVENT_WALKING:
+        puts("It walks on with the best of these.");
+        break;
+    case EVENT_GAVE_UP:
+        puts(e->fell ? "It is on its back, and cannot get up." : "No gait works, so it stops.");
+        break;
+    }
+}
+
+static void write_events(const life *lived, const char *folder) {
+    FILE *file = open_results(folder, "events.csv", "event,start,end,leg,speed,fell,text");
+    unsigned trials = 0;
+    for (const event *e = lived->events; e < lived->events + lived->event_count; e++) {
+        trials = e->kind == EVENT_TRIAL ? trials + 1 : 0;
+        print_event(e, trials);
+        fprintf(file, "%s,%.2f,%.2f,", event_names[e->kind], e->start, e->end);
+        if (e->kind == EVENT_BREAK || e->kind == EVENT_ALARM)
+            fprintf(file, "%d,,,\"%s\"\n", e->leg, e->text);
+        else
+            fprintf(file, ",%.4f,%d,\n", e->speed, e->fell);
+    }
+    close_results(file);
+}
+
+static void write_speeds(const life *lived, const char *folder) {
+    FILE *file = open_results(folder, "speeds.csv", "time,speed");
+    for (size_t second = 1; second <= lived->plan.seconds; second++)
+        fprintf(file, "%zu,%.4f\n", second,
+                lived->distances[second] - lived->distances[second - 1]);
+    close_results(file);
+}
+
+static void sum_up_break(const life *lived, size_t index, FILE *summary) {
+    const char *name = index ? "second" : "first";
+    outcome o = score_break(lived, index);
+    printf("  %-6s break: ", name);
+    if (isfinite(o.noticed))
+        printf("noticed in %.1f s, ", o.noticed);
+    else
+        printf("not noticed, ");
+    if (isfinite(o.healed))
+        printf("healed in %.0f s, ", o.healed);
+    printf("then %.2f m/s (%.0f%%)\n", o.share * tripod_speed(lived), 100 * o.share);
+    write_summary(summary, name, "noticed_s", o.noticed);
+    write_summary(summary, name, "healed_s", o.healed);
+    write_summary(summary, name, "share_60", o.share_60);
+    write_summary(summary, name, "share", o.share);
+    write_summary(summary, name, "trials", o.trials);
+    write_summary(summary, name, "falls", o.falls);
+}
+
+void tell_story(const life *lived, const char *folder) {
+    write_events(lived, folder);
+    write_speeds(lived, folder);
+    FILE *summary = open_summary(folder);
+    printf("\nIts true speed was %.2f m/s while it was intact.\n", tripod_speed(lived));
+    write_summary(summary, "intact_tripod", "speed", tripod_speed(lived));
+    for (size_t index = 0; index < lived->plan.break_count; index++)
+        sum_up_break(lived, index, summary);
+    close_results(summary);
+}
