@@ -217,13 +217,13 @@ static void climb(fitting *f) {
     f->evaluations_left = 1;
     gsl_multimin_fdfminimizer_set(minimiser, &function, &start.vector, 1, 0.1);
     for (uint32_t step = 0, idle = 0; step < f->options.max_iterations && idle < PATIENCE; step++) {
-        double before = f->cost;
+        double before = minimiser->f;
         f->evaluations_left = EVALUATIONS_PER_STEP;
         if (gsl_blas_dnrm2(minimiser->gradient) < flat_gradient ||
             gsl_multimin_fdfminimizer_iterate(minimiser) != GSL_SUCCESS || f->cancelled ||
             f->evaluations_left < 0)
             return;
-        idle = before - f->cost < least_gain ? idle + 1 : 0;
+        idle = before - minimiser->f < least_gain ? idle + 1 : 0;
     }
 }
 
