@@ -17,19 +17,23 @@ example_common = declare_dependency(
 
 # Each program's sources, and what else it needs. One that lacks any of that is left out.
 programs = {
+  'arm': ['cases', 'main', 'map', 'searches', 'study'],
   'boolean_robot': ['conditions', 'life', 'main', 'report', 'study', 'tasks'],
   'foraging': [
     'affiliation', 'fault', 'leader', 'main', 'pen', 'regime', 'reward', 'robot', 'study', 'trace',
   ],
   'grooming': ['body', 'controller', 'life', 'main', 'metrics', 'report', 'statistics'],
   'hexapod': ['main', 'recover', 'report', 'study'],
+  'hexapod_studies': [
+    'ablations', 'damages', 'descriptors', 'in_map', 'in_parameters', 'main', 'maps', 'report',
+    'runs', 'sampling', 'slopes',
+  ],
   'hormone_gait': ['main', 'organism', 'search', 'walk'],
   'hormone_robot': ['drive', 'main', 'models', 'pulses'],
+  'qd_benchmarks': ['main', 'problems', 'search'],
+  'self_healing': ['controller', 'feet', 'life', 'main', 'score', 'story', 'study', 'walker'],
 }
-needs = {'grooming': gsl, 'hormone_gait': mujoco}
-foreach name : ['arm', 'hexapod_studies', 'qd_benchmarks', 'self_healing', 'firmware']
-  subdir(name)
-endforeach
+needs = {'grooming': gsl, 'hormone_gait': mujoco, 'self_healing': mujoco}
 
 examples = {}
 foreach name, stems : programs
@@ -42,3 +46,5 @@ foreach name, stems : programs
     examples += {name: executable(name, sources, dependencies: [example_common, needed])}
   endif
 endforeach
+
+subdir('firmware')

@@ -90,7 +90,7 @@ foreach name : ['adaptbot', 'adaptbot-sim']
     link_args: '-Wl,--version-script=' + version_script,
     link_depends: version_script,
     version: meson.project_version(),
-    soversion: 0,
+    soversion: 1,
     install: install_c,
     kwargs: common,
   )

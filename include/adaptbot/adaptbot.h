@@ -8,13 +8,16 @@
 #include <adaptbot/ahhs.h>
 #include <adaptbot/amm.h>
 #include <adaptbot/base.h>
+#include <adaptbot/bayesopt.h>
 #include <adaptbot/coupling.h>
 #include <adaptbot/elites.h>
+#include <adaptbot/gp.h>
 #include <adaptbot/map.h>
 #include <adaptbot/monitor.h>
 #include <adaptbot/motivation.h>
 #include <adaptbot/rbn.h>
 #include <adaptbot/recovery.h>
+#include <adaptbot/refine.h>
 #include <adaptbot/rehearsal.h>
 
 #endif

@@ -69,7 +69,7 @@ static abot_record read_record(abot_reader *reader, const abot_recovery *r) {
     record.lost_before = abot_read_u64(reader);
     if (record.id > r->last_id || record.row >= r->rows.count ||
         (record.outcome != ABOT_OUTCOME_MEASURED && record.outcome != ABOT_OUTCOME_FELL) ||
-        !isfinite(record.predicted) || !isfinite(record.sd) ||
+        !isfinite(record.predicted) || !isfinite(record.sd) || record.sd < 0 ||
         !(fabs(record.score) <= ABOT_LARGEST))
         reader->failed = true;
     return record;

@@ -11,7 +11,7 @@ diff declared listed || fail "the version script differs from the headers"
 diff declared exported || fail "the library's exports differ from the headers"
 
 readelf -d "$library" >dynamic
-grep -q 'SONAME.*\.so\.0\]' dynamic || fail "no soname"
+grep -q 'SONAME.*\.so\.1\]' dynamic || fail "no soname"
 ! grep -i mujoco dynamic || fail "the library links MuJoCo"
 nm -D --undefined-only "$library" >imported
 ! grep -E ' (abort|_?exit|_*printf(_chk)?|puts|stdout|stderr|setlocale)(@|$)' imported ||

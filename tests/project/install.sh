@@ -45,7 +45,7 @@ cmake -S consumer -B with-cmake -DCMAKE_PREFIX_PATH="$(find "$PWD/root" -name cm
 cmake --build with-cmake
 with-cmake/shared
 with-cmake/static
-readelf -d with-cmake/shared | grep 'NEEDED.*libadaptbot\.so\.0'
+readelf -d with-cmake/shared | grep 'NEEDED.*libadaptbot\.so\.1'
 ! readelf -d with-cmake/static | grep libadaptbot || fail "the static targets link shared libraries"
 
 mkdir consumer/subprojects

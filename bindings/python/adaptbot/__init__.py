@@ -1,13 +1,16 @@
 """Keeps robots working when they break.
 
 Before deployment, `Elites` builds a `Map` of the ways in which a robot can do its job. After
-damage, `Recovery` searches that map, in a few trials, for a way that still works.
+damage, `Recovery` searches that map, in a few trials, for a way that still works. A
+`Rehearsal` of the map under many damages makes those trials fewer.
 
 The other methods have a module each, which loads when it is first used:
 
     amm, monitor       learn how a robot behaves, and notice when that changes
     motivation, ahhs   decide what to do, from needs or from hormones
     rbn, coupling      Boolean networks, and a controller on one that adapts as it runs
+    gp, bayesopt       Gaussian processes, and optimising in few trials with no map
+    refinement         reach a goal by leaving the map
     sim, plot          simulators and pictures
 """
 
@@ -61,14 +64,20 @@ __all__ = [
 if TYPE_CHECKING:
     from adaptbot import ahhs as ahhs
     from adaptbot import amm as amm
+    from adaptbot import bayesopt as bayesopt
     from adaptbot import coupling as coupling
+    from adaptbot import gp as gp
     from adaptbot import monitor as monitor
     from adaptbot import motivation as motivation
     from adaptbot import plot as plot
     from adaptbot import rbn as rbn
+    from adaptbot import refinement as refinement
     from adaptbot import sim as sim
 else:
-    _MODULES = "ahhs", "amm", "coupling", "monitor", "motivation", "plot", "rbn", "sim"
+    _MODULES = (
+        *("ahhs", "amm", "bayesopt", "coupling", "gp", "monitor", "motivation"),
+        *("plot", "rbn", "refinement", "sim"),
+    )
 
     def __getattr__(name: str) -> object:
         if name in _MODULES:

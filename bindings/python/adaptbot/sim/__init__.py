@@ -2,6 +2,17 @@
 
 from adaptbot.sim.arena import Arena, Body, Pose, Ring, Sensed
 from adaptbot.sim.arm import Arm, Reaches
-from adaptbot.sim.hexapod import Hexapod, Walks
+from adaptbot.sim.hexapod import Hexapod, MeasuredWalks, Walks
 
-__all__ = ["Arena", "Arm", "Body", "Hexapod", "Pose", "Reaches", "Ring", "Sensed", "Walks"]
+__all__ = [
+    "Arena",
+    "Arm",
+    "Body",
+    "Hexapod",
+    "MeasuredWalks",
+    "Pose",
+    "Reaches",
+    "Ring",
+    "Sensed",
+    "Walks",
+]

@@ -1,1 +1,0 @@
-programs += {'arm': ['cases', 'main', 'map', 'searches', 'study']}

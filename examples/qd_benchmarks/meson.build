@@ -1,1 +1,0 @@
-programs += {'qd_benchmarks': ['main', 'problems', 'search']}
