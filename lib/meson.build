@@ -2,7 +2,7 @@ private_include = include_directories('.')
 
 modules = [
   'ahhs', 'amm', 'base', 'bayesopt', 'coupling', 'elites', 'gp', 'map', 'monitor', 'motivation',
-  'rbn', 'recovery', 'refine',
+  'rbn', 'recovery', 'refinement',
 ]
 if bare_metal
   modules = ['ahhs', 'amm', 'base', 'coupling', 'map', 'monitor', 'motivation', 'rbn', 'recovery']

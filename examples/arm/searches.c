@@ -5,7 +5,7 @@
 
 #include <adaptbot/bayesopt.h>
 #include <adaptbot/recovery.h>
-#include <adaptbot/refine.h>
+#include <adaptbot/refinement.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -84,7 +84,7 @@ void search_the_angles(attempt *a) {
 
 /* Where the intact arm's tip would go. A pose that would cross itself keeps its NaNs. */
 static int model_tips(void *intact, const double *poses, size_t count, double *tips) {
-    abot_reach reaches[ABOT_REFINE_MAX_BATCH];
+    abot_reach reaches[ABOT_REFINEMENT_MAX_BATCH];
     abot_error error;
     check(abot_arm_reach(intact, poses, count, reaches, sizeof *reaches, &error), &error);
     for (size_t i = 0; i < count; i++)
@@ -95,24 +95,25 @@ static int model_tips(void *intact, const double *poses, size_t count, double *t
 
 /* Learns where the tip goes, and not only how far it misses. Its settings are the defaults. */
 void search_beyond_the_map(attempt *a) {
-    abot_refine_options options;
-    abot_refine_options_init(&options, sizeof options);
+    abot_refinement_options options;
+    abot_refinement_options_init(&options, sizeof options);
     options.max_trials = TRIALS;
     options.max_step = a->e->max_step;
     options.seed = a->seed;
 
-    abot_refine *refine;
-    abot_refine_trial trial = {.struct_size = sizeof trial};
+    abot_refinement *refinement;
+    abot_refinement_trial trial = {.struct_size = sizeof trial};
     abot_error error;
-    check(abot_refine_create(a->e->map, a->task->target, 2, &options, &refine, &error), &error);
-    while (check(abot_refine_ask(refine, model_tips, a->e->intact, &trial, &error), &error) ==
-           ABOT_OK) {
+    check(abot_refinement_create(a->e->map, a->task->target, 2, &options, &refinement, &error),
+          &error);
+    while (check(abot_refinement_ask(refinement, model_tips, a->e->intact, &trial, &error),
+                 &error) == ABOT_OK) {
         measurement m = try_pose(a, trial.parameters);
-        abot_refine_result result = {.struct_size = sizeof result,
-                                     .outcome = outcome_of(m),
-                                     .readings = m.tip,
-                                     .reading_count = 2};
-        check(abot_refine_tell(refine, trial.id, &result, &error), &error);
+        abot_refinement_result result = {.struct_size = sizeof result,
+                                         .outcome = outcome_of(m),
+                                         .readings = m.tip,
+                                         .reading_count = 2};
+        check(abot_refinement_tell(refinement, trial.id, &result, &error), &error);
     }
-    abot_refine_destroy(refine);
+    abot_refinement_destroy(refinement);
 }

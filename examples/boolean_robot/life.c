@@ -51,7 +51,7 @@ static void tick(const task *t, robot *robots, size_t count) {
         if (abot_arena_sense(r->arena, 0, t->ring, r->readings, SENSORS, &r->strongest, &error))
             check(error.status, &error);
     for (robot *r = robots; r < robots + count; r++)
-        if (abot_coupling_tick(r->controller, r->readings, SENSORS, r->speeds, WHEELS, &error))
+        if (abot_coupling_step(r->controller, r->readings, SENSORS, r->speeds, WHEELS, &error))
             check(error.status, &error);
     for (robot *r = robots; r < robots + count; r++) {
         if (abot_arena_step(r->arena, r->speeds, WHEELS, &error))

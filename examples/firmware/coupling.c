@@ -18,7 +18,7 @@ static int32_t live_one_epoch(abot_coupling *controller) {
         float readings[SENSORS], commands[MOTORS];
         for (int sensor = 0; sensor < SENSORS; sensor++)
             readings[sensor] = sensor / (SENSORS / 2) == side ? 1 : 0;
-        check(abot_coupling_tick(controller, readings, SENSORS, commands, MOTORS, &error));
+        check(abot_coupling_step(controller, readings, SENSORS, commands, MOTORS, &error));
         score += (commands[!side] > 0) + (commands[side] == 0);
     }
     return score;

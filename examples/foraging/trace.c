@@ -10,7 +10,7 @@ void write_alarm(FILE *file, const abot_alarm *alarm) {
                                         "transitions_changed"};
     char sentence[1024];
     abot_error error;
-    check(abot_monitor_describe(alarm, &labels, sentence, sizeof sentence, &error), &error);
+    check(abot_alarm_format(alarm, &labels, sentence, sizeof sentence, &error), &error);
     printf("At %.1f s, it says: %s.\n", alarm->time, sentence);
     fprintf(file, "%.1f,%.1f,%s,%s\n", alarm->time, alarm->onset, kinds[alarm->kind], sentence);
 }

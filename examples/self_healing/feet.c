@@ -63,7 +63,7 @@ static event describe(const abot_alarm *alarm, int leg) {
         .struct_size = sizeof labels, .count = 2, .names = (const char *[]){up, down}};
     event said = {.kind = EVENT_ALARM, .leg = leg};
     abot_error error;
-    check(abot_monitor_describe(alarm, &labels, said.text, sizeof said.text, &error), &error);
+    check(abot_alarm_format(alarm, &labels, said.text, sizeof said.text, &error), &error);
     return said;
 }
 

@@ -17,7 +17,7 @@
 #include <adaptbot/motivation.h>
 #include <adaptbot/rbn.h>
 #include <adaptbot/recovery.h>
-#include <adaptbot/refine.h>
+#include <adaptbot/refinement.h>
 #include <adaptbot/rehearsal.h>
 
 #endif

@@ -3,7 +3,7 @@
  * A robot's controller that adapts as it runs, by moving its sensors about a Boolean network.
  *
  * This is the method of "Fault Recovery Through Online Adaptation of Boolean Network Robots". Call
- * abot_coupling_tick() in the control loop, and abot_coupling_end_epoch() with a score whenever the
+ * abot_coupling_step() in the control loop, and abot_coupling_end_epoch() with a score whenever the
  * robot has run long enough to be judged.
  *
  * Only abot_coupling_create(), abot_coupling_load() and the two file functions allocate. Nothing
@@ -27,8 +27,8 @@ typedef struct abot_coupling abot_coupling;
 /** How to control and adapt. The default numbers are the paper's. Arrays are copied. */
 typedef struct abot_coupling_options {
     uint32_t struct_size;  /**< Set by abot_coupling_options_init(). */
-    uint32_t sensor_count; /**< The readings in a tick. Default 24. */
-    uint32_t motor_count;  /**< The commands in a tick. Default 2. */
+    uint32_t sensor_count; /**< The readings in a step. Default 24. */
+    uint32_t motor_count;  /**< The commands in a step. Default 2. */
     /**
      * A trial moves a random sensor to a random free node, from 1 to this many times. Raise it for
      * bolder trials, up to 10,000. Default 6.
@@ -134,7 +134,7 @@ ABOT_API abot_status abot_coupling_copy(abot_coupling *to, const abot_coupling *
  * is blind.
  * @since 0.2
  */
-ABOT_API abot_status abot_coupling_tick(abot_coupling *coupling, const float *readings,
+ABOT_API abot_status abot_coupling_step(abot_coupling *coupling, const float *readings,
                                         size_t sensor_count, float *commands, size_t motor_count,
                                         abot_error *error);
 

@@ -180,8 +180,8 @@ ABOT_API abot_status abot_monitor_accept(abot_monitor *monitor, int keep, abot_e
  * @{ */
 
 /** Writes an alarm as a sentence, or its start. 1,024 bytes hold any. @since 0.2 */
-ABOT_API abot_status abot_monitor_describe(const abot_alarm *alarm, const abot_amm_labels *labels,
-                                           char *buffer, size_t capacity, abot_error *error);
+ABOT_API abot_status abot_alarm_format(const abot_alarm *alarm, const abot_amm_labels *labels,
+                                       char *buffer, size_t capacity, abot_error *error);
 
 /** Tells whether it is learning, and whether it has enough data. @since 0.2 */
 ABOT_API abot_status abot_monitor_get_stats(const abot_monitor *monitor, abot_monitor_stats *stats,

@@ -8,8 +8,8 @@ static int digits(double value) {
     return value >= 999 && value < 1e15 ? 1 + (int)log10(value + 1) : 3;
 }
 
-abot_status abot_monitor_describe(const abot_alarm *alarm, const abot_amm_labels *labels,
-                                  char *buffer, size_t capacity, abot_error *error) {
+abot_status abot_alarm_format(const abot_alarm *alarm, const abot_amm_labels *labels, char *buffer,
+                              size_t capacity, abot_error *error) {
     abot_alarm a = {0};
     ABOT_TRY(abot_sized_read("alarm", alarm, OLDEST_ALARM, &a, sizeof a, error));
     ABOT_TRY(abot_check_choice("kind", a.kind, ABOT_ALARM_NEW_BEHAVIOUR,

@@ -93,7 +93,7 @@ static double run_ours(const scene *s, double answer[3]) {
     for (int tick = 0; tick < TICKS; tick++) {
         float readings[SENSORS], speeds[2], strongest;
         if (abot_arena_sense(s->arena, 0, 0, readings, SENSORS, &strongest, &error) ||
-            abot_coupling_tick(s->controller, readings, SENSORS, speeds, 2, &error) ||
+            abot_coupling_step(s->controller, readings, SENSORS, speeds, 2, &error) ||
             abot_arena_step(s->arena, speeds, 2, &error))
             check(error.status, &error);
         sum += strongest;

@@ -96,7 +96,7 @@ static double follow(abot_coupling *coupling, bool inverted) {
     int right = 0;
     for (int tick = 0; tick < 8; tick++) {
         float command, reading = (float)(tick % 2 ^ inverted);
-        assert_ok(abot_coupling_tick(coupling, &reading, 1, &command, 1, &error));
+        assert_ok(abot_coupling_step(coupling, &reading, 1, &command, 1, &error));
         right += command == (float)(tick % 2);
     }
     return right / 8.0;

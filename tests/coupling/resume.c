@@ -9,7 +9,7 @@ static void live(abot_coupling *coupling, uint32_t first, uint32_t end) {
         float readings[24], commands[2];
         for (size_t i = 0; i < 24; i++)
             readings[i] = 0.4F * (float)abot_random_uniform(&random);
-        assert_ok(abot_coupling_tick(coupling, readings, 24, commands, 2, &error));
+        assert_ok(abot_coupling_step(coupling, readings, 24, commands, 2, &error));
         if (tick == 20)
             assert_ok(abot_coupling_set_blind(coupling, (uint8_t[24]){1, 0, 1}, 24, &error));
         if (tick % 7 == 6)

@@ -35,7 +35,7 @@ static void assert_ticks_as_the_plain_model(const abot_rbn *rbn, uint32_t sensor
                 plain.values[stats.trial_nodes[i]] = readings[i] > thresholds[i];
         }
         plain_step(&plain);
-        assert_ok(abot_coupling_tick(coupling, readings, sensors, commands, motors, &error));
+        assert_ok(abot_coupling_step(coupling, readings, sensors, commands, motors, &error));
         assert_same_values(stats.state, &plain);
         for (uint32_t i = 0; i < motors; i++)
             assert_same(commands[i], plain.values[motor_nodes[i]] ? 2 : -1);
@@ -71,9 +71,9 @@ TEST(the_defaults_threshold_at_a_fifth_and_read_the_first_nodes) {
     options.explore_epochs = 0;
     abot_coupling *coupling = controller(rbn, options);
     float wheels[2];
-    assert_ok(abot_coupling_tick(coupling, &(float){0.21F}, 1, wheels, 2, &error));
+    assert_ok(abot_coupling_step(coupling, &(float){0.21F}, 1, wheels, 2, &error));
     assert_true(wheels[0] == 1 && wheels[1] == 0);
-    assert_ok(abot_coupling_tick(coupling, &(float){0.2F}, 1, wheels, 2, &error));
+    assert_ok(abot_coupling_step(coupling, &(float){0.2F}, 1, wheels, 2, &error));
     assert_true(wheels[0] == 0 && wheels[1] == 1);
     abot_coupling_destroy(coupling);
     abot_rbn_destroy(rbn);
@@ -89,20 +89,20 @@ TEST(a_refused_call_changes_nothing) {
     float readings[27] = {0}, commands[2] = {7, 7};
     for (size_t i = 0; i < 81; i++) {
         readings[i / 3] = (float[]){NAN, INFINITY, -INFINITY}[i % 3];
-        assert_refused(abot_coupling_tick(c, readings, 27, commands, 2, &error), bad, "finite");
+        assert_refused(abot_coupling_step(c, readings, 27, commands, 2, &error), bad, "finite");
         assert_int_equal(error.index, i / 3);
         readings[i / 3] = 3e38F;
     }
-    assert_refused(abot_coupling_tick(c, readings, 24, commands, 2, &error), bad, "expected 27");
-    assert_refused(abot_coupling_tick(c, readings, 27, commands, 1, &error), bad, "motor_count");
-    assert_refused(abot_coupling_tick(c, NULL, 27, commands, 2, &error), bad, "readings");
+    assert_refused(abot_coupling_step(c, readings, 24, commands, 2, &error), bad, "expected 27");
+    assert_refused(abot_coupling_step(c, readings, 27, commands, 1, &error), bad, "motor_count");
+    assert_refused(abot_coupling_step(c, NULL, 27, commands, 2, &error), bad, "readings");
     assert_refused(abot_coupling_end_epoch(c, NAN, &error), bad, "score must be finite");
     assert_refused(abot_coupling_set_blind(c, (uint8_t[27]){1, 2}, 27, &error), bad, "blind[1]");
     assert_same_bytes(before, save_coupling(c));
     assert_same(commands[0], 7);
 
     /* These are finite, though their sum is not. */
-    assert_ok(abot_coupling_tick(c, readings, 27, commands, 2, &error));
+    assert_ok(abot_coupling_step(c, readings, 27, commands, 2, &error));
     abot_coupling_destroy(c);
     abot_rbn_destroy(rbn);
 }

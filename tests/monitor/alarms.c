@@ -144,11 +144,11 @@ TEST(alarms_read_as_sentences) {
     abot_amm_labels labels = {.struct_size = sizeof labels, .count = 2, .names = names};
     abot_alarm alarm = {sizeof alarm, ABOT_ALARM_STUCK, .next = 1, .observed = 1400, .usual = 2.04};
     char text[100];
-    assert_ok(abot_monitor_describe(&alarm, &labels, text, sizeof text, &error));
+    assert_ok(abot_alarm_format(&alarm, &labels, text, sizeof text, &error));
     assert_string_equal(text, "avoid has lasted 1400 s; it normally lasts 2.04 s");
     alarm = (abot_alarm){sizeof alarm, ABOT_ALARM_TRANSITIONS_CHANGED, .next = 1, .observed = 0.6,
                          .usual = 0.2};
-    assert_ok(abot_monitor_describe(&alarm, &labels, text, sizeof text, &error));
+    assert_ok(abot_alarm_format(&alarm, &labels, text, sizeof text, &error));
     assert_string_equal(text, "avoid now leads to home 60% of the time; normally 20%");
 }
 

@@ -16,7 +16,7 @@ def live(controller, epochs, seed=0):
     random = np.random.default_rng(seed)
     commands = []
     for _ in range(epochs):
-        commands += [controller.tick(0.4 * random.random(24)) for _ in range(10)]
+        commands += [controller.step(0.4 * random.random(24)) for _ in range(10)]
         controller.end_epoch(random.random())
     return np.array(commands)
 
@@ -33,7 +33,7 @@ def test_a_tick_is_overwrite_step_and_read():
         first, _, last = controller.stats.trial_nodes
         state.set({first: readings[0] > 0, last: readings[2] > 2})
         state.step()
-        assert controller.tick(readings).tolist() == [3 * state[7] - 1, 3 * state[3] - 1]
+        assert controller.step(readings).tolist() == [3 * state[7] - 1, 3 * state[3] - 1]
         assert controller.values.tolist() == list(state)
         controller.end_epoch(readings[1])
     assert controller.stats.epochs == 50 and controller.stats.adoptions > 0
@@ -76,8 +76,8 @@ def test_the_defaults_are_those_of_c():
 @pytest.mark.parametrize(
     ("call", "kind", "words"),
     [
-        (lambda it: it.tick([0] * 23), ab.ArgumentError, r"\(24,\) \(got \(23,\)"),
-        (lambda it: it.tick([0] * 23 + [np.nan]), ab.ArgumentError, r"readings\[23\]"),
+        (lambda it: it.step([0] * 23), ab.ArgumentError, r"\(24,\) \(got \(23,\)"),
+        (lambda it: it.step([0] * 23 + [np.nan]), ab.ArgumentError, r"readings\[23\]"),
         (lambda it: it.end_epoch(np.inf), ab.ArgumentError, "finite"),
         (lambda it: setattr(it, "blind", [24]), ab.ArgumentError, "below 24"),
         (lambda it: setattr(it, "blind", [True]), ab.ArgumentError, "shape"),

@@ -38,7 +38,7 @@ TEST(abot_rbn_state_drive_keeps_every_bit) {
 }
 
 /* The score is that of the coupling alone, so the best must be the highest that was tried. */
-TEST(abot_coupling_tick_keeps_the_best_coupling) {
+TEST(abot_coupling_step_keeps_the_best_coupling) {
     abot_rbn *rbn;
     abot_coupling *coupling;
     abot_coupling_stats stats = {sizeof stats};
@@ -49,7 +49,7 @@ TEST(abot_coupling_tick_keeps_the_best_coupling) {
     double highest = 0;
     for (uint64_t i = 1; i <= steps; i++) {
         readings[i % 24] = (float)(abot_random_bits(&stream) & 1);
-        assert_int_equal(abot_coupling_tick(coupling, readings, 24, commands, 2, NULL), ABOT_OK);
+        assert_int_equal(abot_coupling_step(coupling, readings, 24, commands, 2, NULL), ABOT_OK);
         assert_true(commands[i % 2] == 0 || commands[i % 2] == 1);
         if (i % 100)
             continue;
@@ -208,7 +208,7 @@ static void every_controller_is_here(void **state);
 
 static const struct CMUnitTest tests[] = {T(every_controller_is_here),
                                           T(abot_rbn_state_drive_keeps_every_bit),
-                                          T(abot_coupling_tick_keeps_the_best_coupling),
+                                          T(abot_coupling_step_keeps_the_best_coupling),
                                           T(abot_ahhs_step_follows_its_equations),
                                           T(abot_motivation_step_keeps_its_accounts),
                                           T(abot_amm_update_keeps_its_counts_and_moments),

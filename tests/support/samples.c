@@ -98,6 +98,6 @@ abot_coupling *sample_coupling(const abot_rbn *rbn) {
     assert_ok(abot_coupling_create(rbn, &options, &coupling, &error));
     assert_ok(abot_coupling_end_epoch(coupling, 1.25, &error));
     assert_ok(abot_coupling_set_blind(coupling, (const uint8_t[]){0, 1}, 2, &error));
-    assert_ok(abot_coupling_tick(coupling, (const float[]){1, 1}, 2, &(float){0}, 1, &error));
+    assert_ok(abot_coupling_step(coupling, (const float[]){1, 1}, 2, &(float){0}, 1, &error));
     return coupling;
 }

@@ -44,13 +44,13 @@ class Coupling(Saved):
         controller = Coupling(BooleanNetwork(output_count=2), sensor_count=24, motor_count=2)
         while True:
             for _ in range(1500):
-                robot.drive(controller.tick(robot.readings()))
+                robot.drive(controller.step(robot.readings()))
             controller.end_epoch(robot.score())
 
     Args:
         network: It needs a node for each sensor and motor, and at least one to spare.
-        sensor_count: The readings in a tick.
-        motor_count: The commands in a tick.
+        sensor_count: The readings in a step.
+        motor_count: The commands in a step.
         threshold: A reading above this is a 1. Give one number, or one for each sensor.
         motor_off: The command when a motor's node is 0.
         motor_on: The command when it is 1.
@@ -146,11 +146,11 @@ class Coupling(Saved):
         """Another controller that goes on exactly as this one would."""
         return self.from_bytes(self._network, self.to_bytes())
 
-    def tick(self, readings: ArrayLike) -> NDArray[np.float32]:
+    def step(self, readings: ArrayLike) -> NDArray[np.float32]:
         """Gives each motor's command. Readings must be finite, except those of blind sensors."""
         readings = converted("readings", readings, (self._sensors,), np.float32)
         commands = np.empty(self._motors, np.float32)
-        c.abot_coupling_tick(self._handle, readings, self._sensors, commands, self._motors)
+        c.abot_coupling_step(self._handle, readings, self._sensors, commands, self._motors)
         return commands
 
     def end_epoch(self, score: float) -> None:

@@ -40,7 +40,7 @@ class Alarm:
         fields = vars(self) | {"kind": c.abot_alarm_kind.named("kind", self.kind)}
         buffer = ctypes.create_string_buffer(1024)
         struct = (labels or Labels())._struct
-        c.abot_monitor_describe(c.abot_alarm(**fields), struct, buffer, len(buffer))
+        c.abot_alarm_format(c.abot_alarm(**fields), struct, buffer, len(buffer))
         return buffer.value.decode(errors="replace")
 
 

@@ -142,7 +142,7 @@ static void describe_alarm(abot_alarm alarm) {
     SPOIL_FIELDS(alarm, observed, usual);
     abot_amm_labels labels = some_labels();
     char text[1024];
-    CALL(abot_monitor_describe, wild(&alarm), wild(&labels), wild(text), wild_length(1023) % 1024);
+    CALL(abot_alarm_format, wild(&alarm), wild(&labels), wild(text), wild_length(1023) % 1024);
 }
 
 /* Dwells are about `pace`. Gives the time at the end. */

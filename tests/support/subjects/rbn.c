@@ -181,7 +181,7 @@ static void drive_coupling(void *coupling, const void *rbn) {
         float readings[NODES] = {wild(1.0F), wild(2.0F)}, commands[NODES] = {0};
         uint8_t blind[NODES] = {wild((uint8_t)(epoch % 2))};
         CALL(abot_coupling_set_blind, wild(coupling), wild(blind), wild_length(o.sensor_count));
-        CALL(abot_coupling_tick, wild(coupling), wild(readings), wild_length(o.sensor_count),
+        CALL(abot_coupling_step, wild(coupling), wild(readings), wild_length(o.sensor_count),
              wild(commands), wild_length(o.motor_count));
         assert_finite(commands[0]);
         CALL(abot_coupling_end_epoch, wild(coupling), wild((double)epoch));

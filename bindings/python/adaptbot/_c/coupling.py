@@ -116,9 +116,9 @@ abot_coupling_copy = Function(
     ("error", POINTER(abot_error)),
 )
 
-abot_coupling_tick = Function(
+abot_coupling_step = Function(
     "adaptbot",
-    "abot_coupling_tick",
+    "abot_coupling_step",
     Status,
     ("coupling", c_void_p),
     ("readings", POINTER(c_float)),

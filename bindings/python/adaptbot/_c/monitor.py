@@ -196,9 +196,9 @@ abot_monitor_accept = Function(
     ("error", POINTER(abot_error)),
 )
 
-abot_monitor_describe = Function(
+abot_alarm_format = Function(
     "adaptbot",
-    "abot_monitor_describe",
+    "abot_alarm_format",
     Status,
     ("alarm", POINTER(abot_alarm)),
     ("labels", POINTER(abot_amm_labels)),

@@ -12,7 +12,7 @@ import numpy as np
 from adaptbot.cli.shell import Commands, check_output, command, count_of, number, one_line, whole
 from adaptbot.cli.stored import RefineState, load_map, refining
 from adaptbot.errors import ArgumentError
-from adaptbot.refine import Refinement, Trial
+from adaptbot.refinement import Refinement, Trial
 
 _START = """\
 The robot's file is that of `map build`. Its evaluator is the model of the intact robot, and its

@@ -8,13 +8,13 @@ from concurrent.futures import Executor
 import numpy as np
 
 from adaptbot._arrays import Array
-from adaptbot._c.refine import ABOT_REFINE_MAX_BATCH
+from adaptbot._c.refinement import ABOT_REFINEMENT_MAX_BATCH
 from adaptbot.cli.robot_file import Robot, read_robot
 from adaptbot.cli.shell import complain
 from adaptbot.cli.workers import Program, on_this_machine
 from adaptbot.errors import EvaluationError, MismatchError
 from adaptbot.map import Map
-from adaptbot.refine import Refinement, Trial
+from adaptbot.refinement import Refinement, Trial
 
 _FAULTS_SHOWN = 10
 
@@ -71,7 +71,7 @@ def ask_with(
     """Asks for the next trial. The evaluator is started only if that needs it."""
     width = search.map.descriptors.shape[1]
     program = Program(robot.command, robot.folder, robot.timeout, width, show_stderr)
-    workers = min(workers or len(os.sched_getaffinity(0)), ABOT_REFINE_MAX_BATCH)
+    workers = min(workers or len(os.sched_getaffinity(0)), ABOT_REFINEMENT_MAX_BATCH)
     # The ask takes a thread of its own, so that Ctrl-C here ends the workers that it waits for.
     with on_this_machine(program, workers + 1) as executor:
         model = _Model(program, executor, len(search.goal), robot.max_faults)

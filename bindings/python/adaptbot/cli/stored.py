@@ -17,7 +17,7 @@ from adaptbot.elites import Elites
 from adaptbot.errors import ArgumentError, FormatError, MismatchError, UnsupportedError
 from adaptbot.map import Map
 from adaptbot.recovery import Recovery
-from adaptbot.refine import Refinement
+from adaptbot.refinement import Refinement
 from adaptbot.rehearsal import Rehearsal
 
 _MAGIC = b"\x89ABOT\r\n\x1a"

@@ -8,10 +8,11 @@
  * readings, and repeat until ask returns ::ABOT_DONE. The ways in which a trial ends and the
  * reasons to stop are those of recovery.h.
  *
- * Only abot_refine_create(), abot_refine_load() and the two file functions allocate; see gp.h.
+ * Only abot_refinement_create(), abot_refinement_load() and the two file functions allocate; see
+ * gp.h.
  */
-#ifndef ADAPTBOT_REFINE_H
-#define ADAPTBOT_REFINE_H
+#ifndef ADAPTBOT_REFINEMENT_H
+#define ADAPTBOT_REFINEMENT_H
 
 #include <adaptbot/recovery.h>
 
@@ -19,32 +20,32 @@
 extern "C" {
 #endif
 
-#define ABOT_REFINE_MAX_TRIALS 1000      /**< The highest abot_refine_options::max_trials. */
-#define ABOT_REFINE_MAX_PARAMETERS 10000 /**< The most parameters in the map's rows. */
-#define ABOT_REFINE_MAX_READINGS 1024    /**< The most readings of one trial. */
-#define ABOT_REFINE_MAX_BATCH 64         /**< The most candidates in one call of the model. */
+#define ABOT_REFINEMENT_MAX_TRIALS 1000 /**< The highest abot_refinement_options::max_trials. */
+#define ABOT_REFINEMENT_MAX_PARAMETERS 10000 /**< The most parameters in the map's rows. */
+#define ABOT_REFINEMENT_MAX_READINGS 1024    /**< The most readings of one trial. */
+#define ABOT_REFINEMENT_MAX_BATCH 64         /**< The most candidates in one call of the model. */
 
 /** One search for one goal. It borrows its map, which must outlive it. */
-typedef struct abot_refine abot_refine;
+typedef struct abot_refinement abot_refinement;
 
 /**
  * The caller's model of the intact robot. It must not use the search.
- * @param context What was given to abot_refine_ask().
+ * @param context What was given to abot_refinement_ask().
  * @param parameters `count` rows of parameters, within the bounds.
  * @param count The number of candidates.
  * @param[out] readings A row for each. They start as NaN, and a candidate with any reading that is
  * not finite, or is beyond ±1e100, is infeasible: it is not suggested.
  * @return 0 to go on, or anything else to cancel the ask.
  */
-typedef int (*abot_refine_model_fn)(void *context, const double *parameters, size_t count,
-                                    double *readings);
+typedef int (*abot_refinement_model_fn)(void *context, const double *parameters, size_t count,
+                                        double *readings);
 
 /**
  * How to search. The arrays are copied. Lengths between parameters count each in its range, and are
  * root mean squares: 0.1 is a tenth of the range in every parameter.
  */
-typedef struct abot_refine_options {
-    uint32_t struct_size; /**< Set by abot_refine_options_init(). */
+typedef struct abot_refinement_options {
+    uint32_t struct_size; /**< Set by abot_refinement_options_init(). */
     uint32_t max_trials;  /**< The budget of trials, falls included. Default 30. */
     /** The most candidates that one ask gives the model. Lower it if that is slow. Default 2,000.
      */
@@ -79,59 +80,60 @@ typedef struct abot_refine_options {
     const double *upper; /**< The greatest; given together with the least. */
     /** The model's readings for each row of the map. NULL if they are the map's descriptors. */
     const double *map_readings;
-} abot_refine_options;
+} abot_refinement_options;
 
 /** A behaviour to try, or one that was tried. Its pointers last until the next ask. */
-typedef struct abot_refine_trial {
-    uint32_t struct_size; /**< `sizeof(abot_refine_trial)`. */
+typedef struct abot_refinement_trial {
+    uint32_t struct_size; /**< `sizeof(abot_refinement_trial)`. */
     uint32_t row;         /**< The row of the map from which the search came to it. */
-    uint64_t id;          /**< What abot_refine_tell() takes. Ids count from 1. */
+    uint64_t id;          /**< What abot_refinement_tell() takes. Ids count from 1. */
     double distance;      /**< From the predicted readings to the goal. */
     /** The root mean square distance expected from them to the true ones; 0 until one is told. */
     double sd;
     const double *parameters; /**< What to run. */
     const double *predicted;  /**< The readings expected before the trial. */
-} abot_refine_trial;
+} abot_refinement_trial;
 
 /** What came of a trial. */
-typedef struct abot_refine_result {
-    uint32_t struct_size;   /**< `sizeof(abot_refine_result)`. */
+typedef struct abot_refinement_result {
+    uint32_t struct_size;   /**< `sizeof(abot_refinement_result)`. */
     int32_t outcome;        /**< An ::abot_outcome. */
     uint64_t reading_count; /**< The length of `readings`. */
     double distance;        /**< Read back: from the readings to the goal; infinite for a fall. */
     const double *readings; /**< Told only if measured. Read back, NULL for a fall. */
     const void *padding;    /**< NULL. */
-} abot_refine_result;
+} abot_refinement_result;
 
 /** Where a search stands. */
-typedef struct abot_refine_stats {
-    uint32_t struct_size; /**< `sizeof(abot_refine_stats)`. */
+typedef struct abot_refinement_stats {
+    uint32_t struct_size; /**< `sizeof(abot_refinement_stats)`. */
     /** An ::abot_stop. Nothing is left if the last ask found no feasible candidate. */
     int32_t stop;
     uint32_t trials;        /**< Trials that were measured or fell. */
     uint32_t falls;         /**< Those that fell. */
     uint32_t reading_count; /**< The readings of each. */
-    uint32_t has_best;      /**< 1 if abot_refine_get_best() has an answer. */
+    uint32_t has_best;      /**< 1 if abot_refinement_get_best() has an answer. */
     uint64_t pending_id;    /**< The trial that waits for its result, or 0. */
-} abot_refine_stats;
+} abot_refinement_stats;
 
 /** @name Setting up
  * @{ */
 
 /** Sets every option to its default. `size` is `sizeof *options`. @since 1.0 */
-ABOT_API void abot_refine_options_init(abot_refine_options *options, size_t size);
+ABOT_API void abot_refinement_options_init(abot_refinement_options *options, size_t size);
 
 /**
  * Starts a search for parameters whose `reading_count` readings are those in `goal`, which is
  * copied. NULL options are the defaults. Allocates all it will need.
  * @since 1.0
  */
-ABOT_API abot_status abot_refine_create(const abot_map *map, const double *goal,
-                                        size_t reading_count, const abot_refine_options *options,
-                                        abot_refine **refine, abot_error *error);
+ABOT_API abot_status abot_refinement_create(const abot_map *map, const double *goal,
+                                            size_t reading_count,
+                                            const abot_refinement_options *options,
+                                            abot_refinement **refinement, abot_error *error);
 
 /** Frees a search. NULL is ignored. @since 1.0 */
-ABOT_API void abot_refine_destroy(abot_refine *refine);
+ABOT_API void abot_refinement_destroy(abot_refinement *refinement);
 
 /** @} */
 
@@ -145,8 +147,9 @@ ABOT_API void abot_refine_destroy(abot_refine *refine);
  * model cancelled. Both leave `trial` alone.
  * @since 1.0
  */
-ABOT_API abot_status abot_refine_ask(abot_refine *refine, abot_refine_model_fn model, void *context,
-                                     abot_refine_trial *trial, abot_error *error);
+ABOT_API abot_status abot_refinement_ask(abot_refinement *refinement,
+                                         abot_refinement_model_fn model, void *context,
+                                         abot_refinement_trial *trial, abot_error *error);
 
 /**
  * Reports the pending trial's result.
@@ -154,11 +157,11 @@ ABOT_API abot_status abot_refine_ask(abot_refine *refine, abot_refine_model_fn m
  * Any other `id`, and measured readings that are not finite, are refused.
  * @since 1.0
  */
-ABOT_API abot_status abot_refine_tell(abot_refine *refine, uint64_t id,
-                                      const abot_refine_result *result, abot_error *error);
+ABOT_API abot_status abot_refinement_tell(abot_refinement *refinement, uint64_t id,
+                                          const abot_refinement_result *result, abot_error *error);
 
 /** Takes back the last tell, whose trial is pending again. It may be repeated. @since 1.0 */
-ABOT_API abot_status abot_refine_undo(abot_refine *refine, abot_error *error);
+ABOT_API abot_status abot_refinement_undo(abot_refinement *refinement, abot_error *error);
 
 /** @} */
 
@@ -170,32 +173,34 @@ ABOT_API abot_status abot_refine_undo(abot_refine *refine, abot_error *error);
  * @return ::ABOT_ERROR_STATE if none was measured.
  * @since 1.0
  */
-ABOT_API abot_status abot_refine_get_best(const abot_refine *refine, abot_refine_trial *trial,
-                                          abot_refine_result *result, abot_error *error);
+ABOT_API abot_status abot_refinement_get_best(const abot_refinement *refinement,
+                                              abot_refinement_trial *trial,
+                                              abot_refinement_result *result, abot_error *error);
 
 /**
- * Gives a past trial, by an `index` below abot_refine_stats::trials. Either output may be NULL.
+ * Gives a past trial, by an `index` below abot_refinement_stats::trials. Either output may be NULL.
  * @since 1.0
  */
-ABOT_API abot_status abot_refine_get_trial(const abot_refine *refine, uint32_t index,
-                                           abot_refine_trial *trial, abot_refine_result *result,
-                                           abot_error *error);
+ABOT_API abot_status abot_refinement_get_trial(const abot_refinement *refinement, uint32_t index,
+                                               abot_refinement_trial *trial,
+                                               abot_refinement_result *result, abot_error *error);
 
 /** Gives the counts of trials and the reason for stopping. @since 1.0 */
-ABOT_API abot_status abot_refine_get_stats(const abot_refine *refine, abot_refine_stats *stats,
-                                           abot_error *error);
+ABOT_API abot_status abot_refinement_get_stats(const abot_refinement *refinement,
+                                               abot_refinement_stats *stats, abot_error *error);
 
 /**
  * Gives the options, with the weights and bounds spelt out. Their pointers last as long as the
  * search.
  * @since 1.0
  */
-ABOT_API abot_status abot_refine_get_options(const abot_refine *refine,
-                                             abot_refine_options *options, abot_error *error);
+ABOT_API abot_status abot_refinement_get_options(const abot_refinement *refinement,
+                                                 abot_refinement_options *options,
+                                                 abot_error *error);
 
 /** Copies the goal into an array of `reading_count` numbers. @since 1.0 */
-ABOT_API abot_status abot_refine_get_goal(const abot_refine *refine, double *goal,
-                                          size_t reading_count, abot_error *error);
+ABOT_API abot_status abot_refinement_get_goal(const abot_refinement *refinement, double *goal,
+                                              size_t reading_count, abot_error *error);
 
 /** @} */
 
@@ -208,24 +213,24 @@ ABOT_API abot_status abot_refine_get_goal(const abot_refine *refine, double *goa
  * The snapshot holds the map's fingerprint, and nothing of the model but its past predictions.
  * @since 1.0
  */
-ABOT_API abot_status abot_refine_save(const abot_refine *refine, void *buffer, size_t capacity,
-                                      size_t *size, abot_error *error);
+ABOT_API abot_status abot_refinement_save(const abot_refinement *refinement, void *buffer,
+                                          size_t capacity, size_t *size, abot_error *error);
 
 /**
  * Resumes a saved search. Allocates.
  * @return ::ABOT_ERROR_MISMATCH if it was saved with another map.
  * @since 1.0
  */
-ABOT_API abot_status abot_refine_load(const abot_map *map, const void *snapshot, size_t size,
-                                      abot_refine **refine, abot_error *error);
+ABOT_API abot_status abot_refinement_load(const abot_map *map, const void *snapshot, size_t size,
+                                          abot_refinement **refinement, abot_error *error);
 
 /** Saves a snapshot, replacing the file atomically. Allocates. @since 1.0 */
-ABOT_API abot_status abot_refine_save_file(const abot_refine *refine, const char *path,
-                                           abot_error *error);
+ABOT_API abot_status abot_refinement_save_file(const abot_refinement *refinement, const char *path,
+                                               abot_error *error);
 
 /** Resumes a search from a snapshot in a file. Allocates. @since 1.0 */
-ABOT_API abot_status abot_refine_load_file(const abot_map *map, const char *path,
-                                           abot_refine **refine, abot_error *error);
+ABOT_API abot_status abot_refinement_load_file(const abot_map *map, const char *path,
+                                               abot_refinement **refinement, abot_error *error);
 
 /** @} */
 

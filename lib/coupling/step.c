@@ -61,7 +61,7 @@ sense_with_care(abot_coupling *coupling, const float *readings, size_t sensor_co
     return ABOT_OK;
 }
 
-abot_status abot_coupling_tick(abot_coupling *coupling, const float *readings, size_t sensor_count,
+abot_status abot_coupling_step(abot_coupling *coupling, const float *readings, size_t sensor_count,
                                float *commands, size_t motor_count, abot_error *error) {
     abot_coupling *c = coupling;
     if (!c || !readings || !commands || sensor_count != c->options.sensor_count ||

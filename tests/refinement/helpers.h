@@ -1,10 +1,10 @@
-/* A small problem, and shorthand, for the tests of refine. */
+/* A small problem, and shorthand, for the tests of refinement. */
 #ifndef TESTS_REFINE_HELPERS_H
 #define TESTS_REFINE_HELPERS_H
 
 #include "support/support.h"
 
-#include <adaptbot/refine.h>
+#include <adaptbot/refinement.h>
 
 enum {
     SIDE = 5,
@@ -48,7 +48,7 @@ typedef struct model_log {
 
 static inline int model(void *context, const double *x, size_t count, double *readings) {
     model_log *log = context ? context : &(model_log){0};
-    assert_in_range(count, 1, ABOT_REFINE_MAX_BATCH);
+    assert_in_range(count, 1, ABOT_REFINEMENT_MAX_BATCH);
     log->candidates += count;
     for (size_t i = 0; i < count; i++)
         if (x[2 * i] >= log->least_feasible)
@@ -56,55 +56,55 @@ static inline int model(void *context, const double *x, size_t count, double *re
     return ++log->calls == log->cancelling_call;
 }
 
-static inline abot_refine_options default_options(void) {
-    abot_refine_options options;
-    abot_refine_options_init(&options, sizeof options);
+static inline abot_refinement_options default_options(void) {
+    abot_refinement_options options;
+    abot_refinement_options_init(&options, sizeof options);
     return options;
 }
 
-static inline abot_refine *create(const abot_map *map, abot_refine_options options) {
-    abot_refine *refine;
-    assert_ok(abot_refine_create(map, goal, 2, &options, &refine, &error));
-    return refine;
+static inline abot_refinement *create(const abot_map *map, abot_refinement_options options) {
+    abot_refinement *refinement;
+    assert_ok(abot_refinement_create(map, goal, 2, &options, &refinement, &error));
+    return refinement;
 }
 
-static inline void destroy(abot_refine *refine, abot_map *map) {
-    abot_refine_destroy(refine);
+static inline void destroy(abot_refinement *refinement, abot_map *map) {
+    abot_refinement_destroy(refinement);
     abot_map_destroy(map);
 }
 
-static inline abot_refine_trial ask(abot_refine *refine, model_log *log) {
-    abot_refine_trial trial = {sizeof trial};
-    assert_ok(abot_refine_ask(refine, model, log, &trial, &error));
+static inline abot_refinement_trial ask(abot_refinement *refinement, model_log *log) {
+    abot_refinement_trial trial = {sizeof trial};
+    assert_ok(abot_refinement_ask(refinement, model, log, &trial, &error));
     return trial;
 }
 
-static inline abot_status tell(abot_refine *refine, uint64_t id, abot_outcome outcome,
+static inline abot_status tell(abot_refinement *refinement, uint64_t id, abot_outcome outcome,
                                const double *readings) {
-    abot_refine_result result = {sizeof result, (int32_t)outcome, 2, .readings = readings};
-    return abot_refine_tell(refine, id, &result, &error);
+    abot_refinement_result result = {sizeof result, (int32_t)outcome, 2, .readings = readings};
+    return abot_refinement_tell(refinement, id, &result, &error);
 }
 
 /* One trial on the damaged robot. */
-static inline abot_refine_trial run_trial(abot_refine *refine, abot_outcome outcome) {
-    abot_refine_trial trial = ask(refine, NULL);
+static inline abot_refinement_trial run_trial(abot_refinement *refinement, abot_outcome outcome) {
+    abot_refinement_trial trial = ask(refinement, NULL);
     double readings[2];
     read_damaged(trial.parameters, readings);
-    assert_ok(tell(refine, trial.id, outcome, readings));
+    assert_ok(tell(refinement, trial.id, outcome, readings));
     return trial;
 }
 
-static inline abot_refine_stats stats_of(const abot_refine *refine) {
-    abot_refine_stats stats = {sizeof stats};
-    assert_ok(abot_refine_get_stats(refine, &stats, &error));
+static inline abot_refinement_stats stats_of(const abot_refinement *refinement) {
+    abot_refinement_stats stats = {sizeof stats};
+    assert_ok(abot_refinement_get_stats(refinement, &stats, &error));
     return stats;
 }
 
-static inline bytes save(const abot_refine *refine) {
+static inline bytes save(const abot_refinement *refinement) {
     bytes saved;
-    assert_ok(abot_refine_save(refine, NULL, 0, &saved.size, &error));
+    assert_ok(abot_refinement_save(refinement, NULL, 0, &saved.size, &error));
     saved.data = malloc(saved.size);
-    assert_ok(abot_refine_save(refine, saved.data, saved.size, &saved.size, &error));
+    assert_ok(abot_refinement_save(refinement, saved.data, saved.size, &saved.size, &error));
     return saved;
 }
 

@@ -1,25 +1,25 @@
 /* Checking the options and laying out the memory. */
-#include "refine/refine.h"
+#include "refinement/refinement.h"
 
 #include "base/block.h"
 #include "base/isa.h"
 
 #include <stdlib.h>
 
-static const abot_refine_options defaults = {.struct_size = sizeof defaults,
-                                             .max_trials = 30,
-                                             .evaluations = 2000,
-                                             .length_scale = 0.3,
-                                             .noise = 0.001,
-                                             .max_step = 1,
-                                             .fall_radius = 0.1};
+static const abot_refinement_options defaults = {.struct_size = sizeof defaults,
+                                                 .max_trials = 30,
+                                                 .evaluations = 2000,
+                                                 .length_scale = 0.3,
+                                                 .noise = 0.001,
+                                                 .max_step = 1,
+                                                 .fall_radius = 0.1};
 
-void abot_refine_options_init(abot_refine_options *options, size_t size) {
+void abot_refinement_options_init(abot_refinement_options *options, size_t size) {
     abot_sized_fill(options, size, &defaults, sizeof defaults);
 }
 
-static abot_status check_settings(const abot_refine_options *o, abot_error *error) {
-    ABOT_TRY(abot_check_count("max_trials", o->max_trials, 1, ABOT_REFINE_MAX_TRIALS, error));
+static abot_status check_settings(const abot_refinement_options *o, abot_error *error) {
+    ABOT_TRY(abot_check_count("max_trials", o->max_trials, 1, ABOT_REFINEMENT_MAX_TRIALS, error));
     ABOT_TRY(abot_check_count("evaluations", o->evaluations, 1, UINT32_MAX, error));
     ABOT_TRY(abot_check_isa(o->isa, error));
     ABOT_TRY(abot_check_not_negative("tolerance", o->tolerance, error));
@@ -40,7 +40,7 @@ static abot_status check_array(const char *subject, const double *values, uint64
     return abot_check_numbers(subject, values, (size_t)count, error);
 }
 
-static abot_status check_weights(const abot_refine_options *o, abot_error *error) {
+static abot_status check_weights(const abot_refinement_options *o, abot_error *error) {
     bool any_counts = !o->weights;
     for (size_t i = 0; i < o->weight_count; i++) {
         /* With readings up to 1e100, the square of a weighted one must still be finite. */
@@ -52,9 +52,9 @@ static abot_status check_weights(const abot_refine_options *o, abot_error *error
                       : abot_fail(error, ABOT_ERROR_ARGUMENT, "weights", "must not all be 0");
 }
 
-static abot_status check_arrays(const abot_refine *plan, const abot_space *space,
+static abot_status check_arrays(const abot_refinement *plan, const abot_space *space,
                                 abot_error *error) {
-    const abot_refine_options *o = &plan->options;
+    const abot_refinement_options *o = &plan->options;
     ABOT_TRY(check_array("weights", o->weights, o->weight_count, plan->reading_count, error));
     ABOT_TRY(check_weights(o, error));
     ABOT_TRY(check_array("lower", o->lower, o->bound_count, plan->parameter_count, error));
@@ -72,8 +72,8 @@ static abot_status check_arrays(const abot_refine *plan, const abot_space *space
     return ABOT_OK;
 }
 
-static abot_status make_plan(abot_refine *plan, abot_space *space, size_t reading_count,
-                             const abot_refine_options *options, abot_error *error) {
+static abot_status make_plan(abot_refinement *plan, abot_space *space, size_t reading_count,
+                             const abot_refinement_options *options, abot_error *error) {
     ABOT_TRY(abot_map_get_space(plan->map, space, error));
     ABOT_TRY(abot_map_get_rows(plan->map, &plan->rows, error));
     if (plan->rows.count == 0 || space->parameter_count == 0)
@@ -81,8 +81,9 @@ static abot_status make_plan(abot_refine *plan, abot_space *space, size_t readin
                          plan->rows.count ? "has no parameters to change"
                                           : "has no rows to start from");
     ABOT_TRY(abot_check_count("the map's parameter_count", space->parameter_count, 1,
-                              ABOT_REFINE_MAX_PARAMETERS, error));
-    ABOT_TRY(abot_check_count("reading_count", reading_count, 1, ABOT_REFINE_MAX_READINGS, error));
+                              ABOT_REFINEMENT_MAX_PARAMETERS, error));
+    ABOT_TRY(
+        abot_check_count("reading_count", reading_count, 1, ABOT_REFINEMENT_MAX_READINGS, error));
     ABOT_TRY(abot_check_numbers("goal", plan->goal, reading_count, error));
     plan->parameter_count = space->parameter_count;
     plan->reading_count = (uint32_t)reading_count;
@@ -98,7 +99,7 @@ static double *take_numbers(abot_block *block, uint64_t count) {
 }
 
 /* Gives the place for the weights, the lower bounds and the upper, one after another. */
-static double *lay_out(abot_refine *r, abot_block *block) {
+static double *lay_out(abot_refinement *r, abot_block *block) {
     const uint64_t parameters = r->parameter_count, readings = r->reading_count;
     abot_block_take(block, 1, sizeof *r);
     r->history = abot_block_take(block, r->options.max_trials + 1, sizeof *r->history);
@@ -128,7 +129,7 @@ static double *lay_out(abot_refine *r, abot_block *block) {
     return take_numbers(block, readings + 2 * parameters);
 }
 
-static void find_range_of_rows(const abot_refine *r, double *lower, double *upper) {
+static void find_range_of_rows(const abot_refinement *r, double *lower, double *upper) {
     const double *parameters = r->rows.parameters;
     for (size_t row = 0; row < r->rows.count; row++)
         for (size_t i = 0; i < r->parameter_count; i++, parameters++) {
@@ -137,8 +138,8 @@ static void find_range_of_rows(const abot_refine *r, double *lower, double *uppe
         }
 }
 
-static void spell_out(abot_refine *r, const abot_space *space, double *weights) {
-    abot_refine_options *o = &r->options;
+static void spell_out(abot_refinement *r, const abot_space *space, double *weights) {
+    abot_refinement_options *o = &r->options;
     double *lower = weights + r->reading_count, *upper = lower + r->parameter_count;
     for (size_t i = 0; i < r->reading_count; i++)
         weights[i] = o->weights ? o->weights[i] : 1;
@@ -164,7 +165,7 @@ static void spell_out(abot_refine *r, const abot_space *space, double *weights) 
             r->inverse_ranges[i] = 1 / (sqrt(moving) * (upper[i] - lower[i]));
 }
 
-static abot_status create_errors(abot_refine *r, abot_error *error) {
+static abot_status create_errors(abot_refinement *r, abot_error *error) {
     abot_gp_options options;
     abot_gp_options_init(&options, sizeof options);
     options.max_observations = r->options.max_trials;
@@ -177,23 +178,23 @@ static abot_status create_errors(abot_refine *r, abot_error *error) {
     return ABOT_OK;
 }
 
-abot_status abot_refine_create(const abot_map *map, const double *goal, size_t reading_count,
-                               const abot_refine_options *options, abot_refine **refine,
-                               abot_error *error) {
-    ABOT_REQUIRE(refine, error);
-    *refine = NULL;
+abot_status abot_refinement_create(const abot_map *map, const double *goal, size_t reading_count,
+                                   const abot_refinement_options *options,
+                                   abot_refinement **refinement, abot_error *error) {
+    ABOT_REQUIRE(refinement, error);
+    *refinement = NULL;
     ABOT_REQUIRE(goal, error);
     abot_space space = {.struct_size = sizeof space};
-    abot_refine plan = {
+    abot_refinement plan = {
         .map = map, .rows.struct_size = sizeof plan.rows, .options = defaults, .goal = goal};
     ABOT_TRY(make_plan(&plan, &space, reading_count, options, error));
 
-    abot_refine measured = plan;
+    abot_refinement measured = plan;
     abot_block block = {0};
     size_t size;
     lay_out(&measured, &block);
     ABOT_TRY(abot_block_size(&block, "the refinement", &size, error));
-    abot_refine *r = calloc(1, size);
+    abot_refinement *r = calloc(1, size);
     if (!r)
         return abot_fail_memory(error, "the refinement");
     *r = plan;
@@ -201,14 +202,14 @@ abot_status abot_refine_create(const abot_map *map, const double *goal, size_t r
 
     abot_status status = create_errors(r, error);
     if (status == ABOT_OK)
-        *refine = r;
+        *refinement = r;
     else
-        abot_refine_destroy(r);
+        abot_refinement_destroy(r);
     return status;
 }
 
-void abot_refine_destroy(abot_refine *refine) {
-    for (size_t i = 0; refine && i < refine->reading_count; i++)
-        abot_gp_destroy(refine->errors[i]);
-    free(refine);
+void abot_refinement_destroy(abot_refinement *refinement) {
+    for (size_t i = 0; refinement && i < refinement->reading_count; i++)
+        abot_gp_destroy(refinement->errors[i]);
+    free(refinement);
 }

@@ -1,9 +1,9 @@
-/* The C side of refine_cases.py. */
+/* The C side of refinement_cases.py. */
 #include "harness.h"
 
 #include "common/program.h"
 
-#include <adaptbot/refine.h>
+#include <adaptbot/refinement.h>
 #include <adaptbot/sim/arm.h>
 
 #include <string.h>
@@ -15,7 +15,7 @@ enum {
 };
 
 static int model_tips(void *arm, const double *poses, size_t count, double *tips) {
-    abot_reach reaches[ABOT_REFINE_MAX_BATCH];
+    abot_reach reaches[ABOT_REFINEMENT_MAX_BATCH];
     abot_error error;
     check(abot_arm_reach(arm, poses, count, reaches, sizeof *reaches, &error), &error);
     for (size_t i = 0; i < count; i++)
@@ -43,28 +43,31 @@ static double search(void) {
         .struct_size = sizeof space, .parameter_count = JOINTS, .descriptor_count = 2};
     abot_rows rows = {sizeof rows, ROWS, poses, tips, scores, NULL};
     abot_arm *intact = create_arm(ABOT_JOINT_INTACT, 0), *robot = create_arm(ABOT_JOINT_STUCK, 0.8);
-    abot_refine_options options;
-    abot_refine_options_init(&options, sizeof options);
+    abot_refinement_options options;
+    abot_refinement_options_init(&options, sizeof options);
     options.max_trials = TRIALS;
     options.isa = isa;
     abot_map *map;
-    abot_refine *refine;
+    abot_refinement *refinement;
     abot_error error;
     check(abot_map_view(&space, &rows, &map, &error), &error);
-    check(abot_refine_create(map, (double[]){0.1, 0.45}, 2, &options, &refine, &error), &error);
+    check(abot_refinement_create(map, (double[]){0.1, 0.45}, 2, &options, &refinement, &error),
+          &error);
 
     double tip[2], start = seconds_now();
-    abot_refine_trial trial = {.struct_size = sizeof trial};
-    abot_refine_result result = {.struct_size = sizeof result, .reading_count = 2, .readings = tip};
-    while (check(abot_refine_ask(refine, model_tips, intact, &trial, &error), &error) == ABOT_OK) {
+    abot_refinement_trial trial = {.struct_size = sizeof trial};
+    abot_refinement_result result = {
+        .struct_size = sizeof result, .reading_count = 2, .readings = tip};
+    while (check(abot_refinement_ask(refinement, model_tips, intact, &trial, &error), &error) ==
+           ABOT_OK) {
         model_tips(robot, trial.parameters, 1, tip);
-        check(abot_refine_tell(refine, trial.id, &result, &error), &error);
+        check(abot_refinement_tell(refinement, trial.id, &result, &error), &error);
     }
     double seconds = seconds_now() - start;
 
-    check(abot_refine_get_best(refine, NULL, &result, &error), &error);
+    check(abot_refinement_get_best(refinement, NULL, &result, &error), &error);
     write_numbers("answer", result.readings, 2);
-    abot_refine_destroy(refine);
+    abot_refinement_destroy(refinement);
     abot_map_destroy(map);
     abot_arm_destroy(intact);
     abot_arm_destroy(robot);

@@ -77,5 +77,5 @@ def cases(folder: Path) -> Iterator[Case]:
     tips.tofile(folder / "tips")
     peer = partial(at_its_best, partial(sklearn_search, poses, tips))
     for isa, suffix in instruction_sets().items():
-        ours = partial(run_c, "refine", folder, "search", isa)
-        yield Case(f"refine/step{suffix}", ours, "scikit-learn", peer, within(absolute=0.02))
+        ours = partial(run_c, "refinement", folder, "search", isa)
+        yield Case(f"refinement/step{suffix}", ours, "scikit-learn", peer, within(absolute=0.02))

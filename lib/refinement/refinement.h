@@ -1,18 +1,18 @@
-/* What the refine module's files share. */
-#ifndef ABOT_REFINE_REFINE_H
-#define ABOT_REFINE_REFINE_H
+/* What the refinement module's files share. */
+#ifndef ABOT_REFINEMENT_REFINEMENT_H
+#define ABOT_REFINEMENT_REFINEMENT_H
 
 #include <adaptbot/gp.h>
-#include <adaptbot/refine.h>
+#include <adaptbot/refinement.h>
 
 #include "base/sized.h"
 
-#define OLDEST_REFINE_OPTIONS ABOT_SIZE_THROUGH(abot_refine_options, map_readings)
-#define OLDEST_REFINE_TRIAL ABOT_SIZE_THROUGH(abot_refine_trial, predicted)
-#define OLDEST_REFINE_RESULT ABOT_SIZE_THROUGH(abot_refine_result, padding)
+#define OLDEST_REFINE_OPTIONS ABOT_SIZE_THROUGH(abot_refinement_options, map_readings)
+#define OLDEST_REFINE_TRIAL ABOT_SIZE_THROUGH(abot_refinement_trial, predicted)
+#define OLDEST_REFINE_RESULT ABOT_SIZE_THROUGH(abot_refinement_result, padding)
 
 enum {
-    REFINE_BATCH = ABOT_REFINE_MAX_BATCH,
+    REFINE_BATCH = ABOT_REFINEMENT_MAX_BATCH,
     REFINE_CLIMBERS = 8
 };
 
@@ -53,12 +53,12 @@ typedef struct refine_ranked {
     uint32_t row;
 } refine_ranked;
 
-struct abot_refine {
+struct abot_refinement {
     /* Fixed at the start. */
     const abot_map *map;
     abot_rows rows;
     uint32_t parameter_count, reading_count;
-    abot_refine_options options; /* its arrays are ours, with weights and bounds always there */
+    abot_refinement_options options; /* its arrays are ours, with weights and bounds always there */
     const double *goal;
     const double *map_readings; /* the options', or the map's descriptors */
     double *inverse_ranges;     /* the units of lengths between parameters; 0 for a fixed one */
@@ -81,28 +81,29 @@ struct abot_refine {
 
 /* belief.c */
 
-double abot_refine_distance(const abot_refine *r, const double *readings);
+double abot_refinement_distance(const abot_refinement *r, const double *readings);
 
 /* The measured trial nearest to the goal, or NULL. */
-const refine_record *abot_refine_best(const abot_refine *r);
+const refine_record *abot_refinement_best(const abot_refinement *r);
 
 /* Takes the record after the last trial as told, or takes the last trial back. */
-void abot_refine_learn(abot_refine *r);
-void abot_refine_forget(abot_refine *r);
+void abot_refinement_learn(abot_refinement *r);
+void abot_refinement_forget(abot_refinement *r);
 
 /* Fills r->rating for a batch. An infeasible candidate costs infinity. */
-void abot_refine_rate(abot_refine *r, const double *parameters, const double *modelled,
-                      size_t count);
+void abot_refinement_rate(abot_refinement *r, const double *parameters, const double *modelled,
+                          size_t count);
 
 /* choose.c: fills the record after the last trial, unless it gives DONE or CANCELLED. */
-abot_status abot_refine_choose(abot_refine *r, abot_refine_model_fn model, void *context);
+abot_status abot_refinement_choose(abot_refinement *r, abot_refinement_model_fn model,
+                                   void *context);
 
 /* search.c */
-abot_stop abot_refine_stop(const abot_refine *r);
+abot_stop abot_refinement_stop(const abot_refinement *r);
 
 /* report.c: gives a record to the caller. Either output may be NULL. */
-abot_status abot_refine_show(const abot_refine *r, const refine_record *record,
-                             abot_refine_trial *trial, abot_refine_result *result,
-                             abot_error *error);
+abot_status abot_refinement_show(const abot_refinement *r, const refine_record *record,
+                                 abot_refinement_trial *trial, abot_refinement_result *result,
+                                 abot_error *error);
 
 #endif

@@ -1,8 +1,8 @@
 /* Ask, tell and undo, and the rules for stopping. */
-#include "refine/refine.h"
+#include "refinement/refinement.h"
 
-abot_stop abot_refine_stop(const abot_refine *r) {
-    const refine_record *best = abot_refine_best(r);
+abot_stop abot_refinement_stop(const abot_refinement *r) {
+    const refine_record *best = abot_refinement_best(r);
     if (best && best->distance <= r->options.tolerance)
         return ABOT_STOP_TARGET_REACHED;
     if (r->trials == r->options.max_trials)
@@ -10,30 +10,30 @@ abot_stop abot_refine_stop(const abot_refine *r) {
     return r->next == REFINE_NONE_FOUND ? ABOT_STOP_NOTHING_LEFT : ABOT_STOP_NONE;
 }
 
-abot_status abot_refine_ask(abot_refine *refine, abot_refine_model_fn model, void *context,
-                            abot_refine_trial *trial, abot_error *error) {
-    ABOT_REQUIRE(refine, error);
+abot_status abot_refinement_ask(abot_refinement *refinement, abot_refinement_model_fn model,
+                                void *context, abot_refinement_trial *trial, abot_error *error) {
+    ABOT_REQUIRE(refinement, error);
     ABOT_REQUIRE(model, error);
     ABOT_TRY(abot_sized_check("trial", trial, OLDEST_REFINE_TRIAL, error));
-    refine_record *next = &refine->history[refine->trials];
-    if (refine->next == REFINE_UNCHOSEN || refine->next == REFINE_NONE_FOUND) {
+    refine_record *next = &refinement->history[refinement->trials];
+    if (refinement->next == REFINE_UNCHOSEN || refinement->next == REFINE_NONE_FOUND) {
         /* Having found nothing is not final: the model may accept more by now. */
-        abot_stop stop = abot_refine_stop(refine);
+        abot_stop stop = abot_refinement_stop(refinement);
         if (stop != ABOT_STOP_NONE && stop != ABOT_STOP_NOTHING_LEFT)
             return ABOT_DONE;
-        abot_status status = abot_refine_choose(refine, model, context);
+        abot_status status = abot_refinement_choose(refinement, model, context);
         if (status == ABOT_DONE)
-            refine->next = REFINE_NONE_FOUND;
+            refinement->next = REFINE_NONE_FOUND;
         ABOT_TRY(status);
     }
-    if (refine->next != REFINE_PENDING)
-        next->id = ++refine->last_id;
-    refine->next = REFINE_PENDING;
-    return abot_refine_show(refine, next, trial, NULL, error);
+    if (refinement->next != REFINE_PENDING)
+        next->id = ++refinement->last_id;
+    refinement->next = REFINE_PENDING;
+    return abot_refinement_show(refinement, next, trial, NULL, error);
 }
 
-static abot_status check_tell(const abot_refine *r, uint64_t id, const abot_refine_result *result,
-                              abot_error *error) {
+static abot_status check_tell(const abot_refinement *r, uint64_t id,
+                              const abot_refinement_result *result, abot_error *error) {
     if (r->next != REFINE_PENDING)
         return abot_fail_value(error, ABOT_ERROR_STATE, "id",
                                "is not pending: no trial is waiting for a result", (double)id);
@@ -51,36 +51,36 @@ static abot_status check_tell(const abot_refine *r, uint64_t id, const abot_refi
     return abot_check_numbers("readings", readings, r->reading_count, error);
 }
 
-abot_status abot_refine_tell(abot_refine *refine, uint64_t id, const abot_refine_result *result,
-                             abot_error *error) {
-    ABOT_REQUIRE(refine, error);
-    abot_refine_result told = {0};
+abot_status abot_refinement_tell(abot_refinement *refinement, uint64_t id,
+                                 const abot_refinement_result *result, abot_error *error) {
+    ABOT_REQUIRE(refinement, error);
+    abot_refinement_result told = {0};
     ABOT_TRY(abot_sized_read("result", result, OLDEST_REFINE_RESULT, &told, sizeof told, error));
-    ABOT_TRY(check_tell(refine, id, &told, error));
+    ABOT_TRY(check_tell(refinement, id, &told, error));
 
-    refine_record *record = &refine->history[refine->trials];
+    refine_record *record = &refinement->history[refinement->trials];
     if (told.outcome == ABOT_OUTCOME_LOST) {
         record->lost++;
-        refine->next = REFINE_LOST;
+        refinement->next = REFINE_LOST;
         return ABOT_OK;
     }
     record->outcome = told.outcome;
     if (told.outcome == ABOT_OUTCOME_MEASURED)
-        memmove(record->readings, told.readings, refine->reading_count * sizeof *told.readings);
-    abot_refine_learn(refine);
-    refine->next = REFINE_UNCHOSEN;
+        memmove(record->readings, told.readings, refinement->reading_count * sizeof *told.readings);
+    abot_refinement_learn(refinement);
+    refinement->next = REFINE_UNCHOSEN;
     return ABOT_OK;
 }
 
-abot_status abot_refine_undo(abot_refine *refine, abot_error *error) {
-    ABOT_REQUIRE(refine, error);
-    refine_record *next = &refine->history[refine->trials];
+abot_status abot_refinement_undo(abot_refinement *refinement, abot_error *error) {
+    ABOT_REQUIRE(refinement, error);
+    refine_record *next = &refinement->history[refinement->trials];
     if (next->lost)
         next->lost--;
-    else if (refine->trials)
-        abot_refine_forget(refine);
+    else if (refinement->trials)
+        abot_refinement_forget(refinement);
     else
         return abot_fail(error, ABOT_ERROR_STATE, "the refinement", "has no tell to undo");
-    refine->next = REFINE_PENDING;
+    refinement->next = REFINE_PENDING;
     return ABOT_OK;
 }

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import adaptbot as ab
-from adaptbot.refine import Refinement
+from adaptbot.refinement import Refinement
 
 TRIALS = 17
 SECONDS = 5

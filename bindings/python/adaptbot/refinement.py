@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from adaptbot._arrays import Array, converted, copied, view
-from adaptbot._c import refine as c
+from adaptbot._c import refinement as c
 from adaptbot._c.base import abot_isa, abot_status
 from adaptbot._c.recovery import abot_outcome, abot_stop
 from adaptbot._ffi import Progress, filled
@@ -97,9 +97,9 @@ class Refinement(Saved):
         isa: The vector instructions to use.
     """
 
-    _destroy = c.abot_refine_destroy
-    _save, _save_file = c.abot_refine_save, c.abot_refine_save_file
-    _load, _load_file = c.abot_refine_load, c.abot_refine_load_file
+    _destroy = c.abot_refinement_destroy
+    _save, _save_file = c.abot_refinement_save, c.abot_refinement_save_file
+    _load, _load_file = c.abot_refinement_load, c.abot_refinement_load_file
     _map: Map
 
     def __init__(
@@ -123,8 +123,8 @@ class Refinement(Saved):
         self._borrow(map)
         goal = converted("goal", goal, (None,))
         options = filled(
-            c.abot_refine_options,
-            c.abot_refine_options_init,
+            c.abot_refinement_options,
+            c.abot_refinement_options_init,
             tolerance=tolerance,
             max_trials=max_trials,
             evaluations=evaluations,
@@ -144,7 +144,7 @@ class Refinement(Saved):
         if map_readings is not None:
             table = converted("map_readings", map_readings, (len(map), len(goal)))
             options.update(map_reading_count=table.size, map_readings=table)
-        self._handle.made_by(c.abot_refine_create, map._handle, goal, len(goal), options)
+        self._handle.made_by(c.abot_refinement_create, map._handle, goal, len(goal), options)
 
     def _borrow(self, map: Map) -> Refinement:
         if not isinstance(map, Map):
@@ -195,7 +195,7 @@ class Refinement(Saved):
         `model` gets up to 64 rows of parameters at a time, on a thread that is not the caller's.
         If it raises, the exception reaches the caller and the search is as it was.
         """
-        trial, length = c.abot_refine_trial(), len(self.goal)
+        trial, length = c.abot_refinement_trial(), len(self.goal)
 
         def evaluate(parameters: Any, count: int, readings: Any) -> None:
             given = model(copied(parameters, count, self._width))
@@ -205,7 +205,9 @@ class Refinement(Saved):
         with self._idle():
             self._is_asking = True
         try:
-            status = c.abot_refine_ask.interruptible(self._handle, Progress(evaluate), None, trial)
+            status = c.abot_refinement_ask.interruptible(
+                self._handle, Progress(evaluate), None, trial
+            )
             return None if status == abot_status.DONE else self._trial(trial)
         finally:
             self._is_asking = False
@@ -229,19 +231,21 @@ class Refinement(Saved):
         if (readings is not None) + bool(fell) + bool(lost) != 1:
             raise ArgumentError("tell needs one of readings, fell=True and lost=True")
         if readings is None:
-            result = c.abot_refine_result(outcome=abot_outcome.FELL if fell else abot_outcome.LOST)
+            result = c.abot_refinement_result(
+                outcome=abot_outcome.FELL if fell else abot_outcome.LOST
+            )
         else:
             readings = converted("readings", readings, self.goal.shape)
-            result = c.abot_refine_result(readings=readings, reading_count=len(readings))
+            result = c.abot_refinement_result(readings=readings, reading_count=len(readings))
         with self._idle():
             if id is None and (id := self.stats.pending_id) is None:
                 raise StateError("no trial is waiting for a result: ask first")
-            c.abot_refine_tell(self._handle, id, result)
+            c.abot_refinement_tell(self._handle, id, result)
 
     def undo(self) -> None:
         """Takes back the last tell, whose trial is pending again. It may be repeated."""
         with self._idle():
-            c.abot_refine_undo(self._handle)
+            c.abot_refinement_undo(self._handle)
 
     @property
     def map(self) -> Map:
@@ -252,18 +256,18 @@ class Refinement(Saved):
     def goal(self) -> Array:
         """The readings that are wanted."""
         goal = np.empty(self._stats().reading_count)
-        c.abot_refine_get_goal(self._handle, goal, len(goal))
+        c.abot_refinement_get_goal(self._handle, goal, len(goal))
         return goal
 
     @property
     def best(self) -> Trial | None:
         """The trial measured nearest to the goal, or `None` if none was measured."""
-        return self._told(c.abot_refine_get_best) if self._stats().has_best else None
+        return self._told(c.abot_refinement_get_best) if self._stats().has_best else None
 
     @property
     def trials(self) -> list[Trial]:
         """The trials that were measured or fell, in order."""
-        return [self._told(c.abot_refine_get_trial, i) for i in range(self._stats().trials)]
+        return [self._told(c.abot_refinement_get_trial, i) for i in range(self._stats().trials)]
 
     @property
     def stats(self) -> RefinementStats:
@@ -279,7 +283,7 @@ class Refinement(Saved):
     @property
     def options(self) -> dict[str, Any]:
         """The keyword arguments that would start this search afresh."""
-        options = self._handle.get(c.abot_refine_get_options, c.abot_refine_options)
+        options = self._handle.get(c.abot_refinement_get_options, c.abot_refinement_options)
         plain = "tolerance max_trials evaluations length_scale noise max_step fall_radius seed"
         ends = [copied(end, self._width) for end in (options.lower, options.upper)]
         table, shape = options.map_readings, (len(self._map), options.weight_count)
@@ -290,18 +294,18 @@ class Refinement(Saved):
             "isa": abot_isa(options.isa).word,
         }
 
-    def _stats(self) -> c.abot_refine_stats:
-        return self._handle.get(c.abot_refine_get_stats, c.abot_refine_stats)
+    def _stats(self) -> c.abot_refinement_stats:
+        return self._handle.get(c.abot_refinement_get_stats, c.abot_refinement_stats)
 
     def _told(self, getter: Callable[..., Any], *index: int) -> Trial:
-        trial, result = c.abot_refine_trial(), c.abot_refine_result()
+        trial, result = c.abot_refinement_trial(), c.abot_refinement_result()
         getter(self._handle, *index, trial, result)
         if result.outcome == abot_outcome.FELL:
             return self._trial(trial, fell=True)
         readings = copied(result.readings, result.reading_count)
         return self._trial(trial, readings=readings, distance=result.distance)
 
-    def _trial(self, trial: c.abot_refine_trial, **result: Any) -> Trial:
+    def _trial(self, trial: c.abot_refinement_trial, **result: Any) -> Trial:
         return Trial(
             id=trial.id,
             row=trial.row,

@@ -1,13 +1,13 @@
 /* Choosing a trial: ranking the map's rows, then climbing from the best on the corrected model. */
-#include "refine/refine.h"
+#include "refinement/refinement.h"
 
 #include "base/random.h"
 
 static const double first_step = 0.05, longest_step = 0.25;
 
 typedef struct choice {
-    abot_refine *r;
-    abot_refine_model_fn model;
+    abot_refinement *r;
+    abot_refinement_model_fn model;
     void *context;
     abot_random random;
     size_t evaluations_left, rows_left, climbers;
@@ -17,11 +17,11 @@ static size_t fewer(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static double *candidate(const abot_refine *r, size_t k) {
+static double *candidate(const abot_refinement *r, size_t k) {
     return r->candidates + k * r->parameter_count;
 }
 
-static double separation(const abot_refine *r, const double *a, const double *b) {
+static double separation(const abot_refinement *r, const double *a, const double *b) {
     double sum = 0;
     for (size_t i = 0; i < r->parameter_count; i++) {
         double gap = (a[i] - b[i]) * r->inverse_ranges[i];
@@ -30,21 +30,21 @@ static double separation(const abot_refine *r, const double *a, const double *b)
     return sqrt(sum);
 }
 
-static void clip(const abot_refine *r, double *parameters) {
+static void clip(const abot_refinement *r, double *parameters) {
     for (size_t i = 0; i < r->parameter_count; i++) {
         double x = parameters[i], lower = r->options.lower[i], upper = r->options.upper[i];
         parameters[i] = x < lower ? lower : x > upper ? upper : x;
     }
 }
 
-static void copy_row(const abot_refine *r, uint32_t row, double *parameters) {
+static void copy_row(const abot_refinement *r, uint32_t row, double *parameters) {
     memcpy(parameters, r->rows.parameters + (size_t)row * r->parameter_count,
            r->parameter_count * sizeof *parameters);
     clip(r, parameters);
 }
 
 /* Whether a candidate repeats a trial, or is near a fall with no measured trial nearer. */
-static bool is_ruled_out(const abot_refine *r, const double *parameters) {
+static bool is_ruled_out(const abot_refinement *r, const double *parameters) {
     double to_fall = INFINITY, to_measured = INFINITY;
     for (const refine_record *record = r->history; record < r->history + r->trials; record++) {
         double *nearest = record->outcome == ABOT_OUTCOME_FELL ? &to_fall : &to_measured;
@@ -56,17 +56,17 @@ static bool is_ruled_out(const abot_refine *r, const double *parameters) {
 
 /* Gives the first `count` candidates to the model and rates them. False if it cancelled. */
 static bool evaluate(choice *c, size_t count) {
-    abot_refine *r = c->r;
+    abot_refinement *r = c->r;
     for (size_t i = 0; i < count * r->reading_count; i++)
         r->modelled[i] = NAN;
     if (c->model(c->context, r->candidates, count, r->modelled) != 0)
         return false;
     c->evaluations_left -= count;
-    abot_refine_rate(r, r->candidates, r->modelled, count);
+    abot_refinement_rate(r, r->candidates, r->modelled, count);
     return true;
 }
 
-static void move_to(const abot_refine *r, refine_climber *climber, size_t k) {
+static void move_to(const abot_refinement *r, refine_climber *climber, size_t k) {
     climber->cost = r->rating.costs[k];
     memcpy(climber->parameters, candidate(r, k), r->parameter_count * sizeof(double));
     memcpy(climber->modelled, r->modelled + k * r->reading_count,
@@ -90,12 +90,12 @@ static void sift_down(refine_ranked *heap, size_t count, size_t at) {
 
 /* A heap, as only the first few rows are wanted unless those prove infeasible. */
 static void rank_rows(choice *c) {
-    abot_refine *r = c->r;
+    abot_refinement *r = c->r;
     c->rows_left = r->rows.count;
     for (size_t first = 0; first < c->rows_left; first += REFINE_BATCH) {
         size_t count = fewer(c->rows_left - first, REFINE_BATCH);
-        abot_refine_rate(r, r->rows.parameters + first * r->parameter_count,
-                         r->map_readings + first * r->reading_count, count);
+        abot_refinement_rate(r, r->rows.parameters + first * r->parameter_count,
+                             r->map_readings + first * r->reading_count, count);
         for (size_t k = 0; k < count; k++)
             r->ranking[first + k] = (refine_ranked){r->rating.costs[k], (uint32_t)(first + k)};
     }
@@ -113,7 +113,7 @@ static uint32_t take_best_row(choice *c) {
 
 /* Puts climbers on the best rows that the model accepts, until there are `wanted`. */
 static bool start_at_rows(choice *c, size_t wanted) {
-    abot_refine *r = c->r;
+    abot_refinement *r = c->r;
     while (c->climbers < wanted && c->rows_left && c->evaluations_left) {
         uint32_t rows[REFINE_CLIMBERS];
         size_t count = 0;
@@ -143,7 +143,7 @@ static void start_at_trial(choice *c, const refine_record *trial) {
 
 /* Takes a normal step, then comes back within the bounds and within max_step of the row. */
 static void draw_step(choice *c, const refine_climber *climber, double *child) {
-    abot_refine *r = c->r;
+    abot_refinement *r = c->r;
     double normals[2], *origin = r->scaled;
     for (size_t i = 0; i < r->parameter_count; i++) {
         if (i % 2 == 0)
@@ -163,7 +163,7 @@ static void draw_step(choice *c, const refine_climber *climber, double *child) {
 
 /* Each climber moves to the best of its children, and its steps lengthen if that is a gain. */
 static bool climb(choice *c) {
-    abot_refine *r = c->r;
+    abot_refinement *r = c->r;
     size_t count = fewer(c->evaluations_left, REFINE_BATCH);
     for (size_t k = 0; k < count; k++)
         draw_step(c, &r->climbers[k % c->climbers], candidate(r, k));
@@ -181,7 +181,7 @@ static bool climb(choice *c) {
 }
 
 static abot_status record_the_highest(const choice *c) {
-    abot_refine *r = c->r;
+    abot_refinement *r = c->r;
     const refine_climber *best = NULL;
     for (const refine_climber *climber = r->climbers; climber < r->climbers + c->climbers;
          climber++)
@@ -189,7 +189,7 @@ static abot_status record_the_highest(const choice *c) {
             best = climber;
     if (!best)
         return ABOT_DONE;
-    abot_refine_rate(r, best->parameters, best->modelled, 1);
+    abot_refinement_rate(r, best->parameters, best->modelled, 1);
     refine_record *next = &r->history[r->trials];
     next->row = best->row;
     next->sd = r->rating.sds[0];
@@ -199,7 +199,8 @@ static abot_status record_the_highest(const choice *c) {
     return ABOT_OK;
 }
 
-abot_status abot_refine_choose(abot_refine *r, abot_refine_model_fn model, void *context) {
+abot_status abot_refinement_choose(abot_refinement *r, abot_refinement_model_fn model,
+                                   void *context) {
     choice c = {
         .r = r, .model = model, .context = context, .evaluations_left = r->options.evaluations};
     abot_random_init(&c.random, r->options.seed, r->trials);
@@ -209,7 +210,7 @@ abot_status abot_refine_choose(abot_refine *r, abot_refine_model_fn model, void 
     size_t wanted = fewer(1 + r->options.evaluations / 256, REFINE_CLIMBERS - 1);
     if (!start_at_rows(&c, wanted))
         return ABOT_CANCELLED;
-    const refine_record *best = abot_refine_best(r);
+    const refine_record *best = abot_refinement_best(r);
     if (best)
         start_at_trial(&c, best);
     for (size_t i = 0; i < c.climbers; i++)

@@ -1,4 +1,4 @@
-"""Generated from adaptbot/refine.h by tools/generate_bindings.py."""
+"""Generated from adaptbot/refinement.h by tools/generate_bindings.py."""
 
 from ctypes import (
     CFUNCTYPE,
@@ -22,12 +22,12 @@ from adaptbot._ffi import (
     Struct,
 )
 
-ABOT_REFINE_MAX_TRIALS = 1000
-ABOT_REFINE_MAX_PARAMETERS = 10000
-ABOT_REFINE_MAX_READINGS = 1024
-ABOT_REFINE_MAX_BATCH = 64
+ABOT_REFINEMENT_MAX_TRIALS = 1000
+ABOT_REFINEMENT_MAX_PARAMETERS = 10000
+ABOT_REFINEMENT_MAX_READINGS = 1024
+ABOT_REFINEMENT_MAX_BATCH = 64
 
-abot_refine_model_fn = CFUNCTYPE(
+abot_refinement_model_fn = CFUNCTYPE(
     c_int,
     c_void_p,
     POINTER(c_double),
@@ -36,7 +36,7 @@ abot_refine_model_fn = CFUNCTYPE(
 )
 
 
-class abot_refine_options(Struct):
+class abot_refinement_options(Struct):
     _fields_ = (
         ("struct_size", c_uint32),
         ("max_trials", c_uint32),
@@ -58,7 +58,7 @@ class abot_refine_options(Struct):
     )
 
 
-class abot_refine_trial(Struct):
+class abot_refinement_trial(Struct):
     _fields_ = (
         ("struct_size", c_uint32),
         ("row", c_uint32),
@@ -70,7 +70,7 @@ class abot_refine_trial(Struct):
     )
 
 
-class abot_refine_result(Struct):
+class abot_refinement_result(Struct):
     _fields_ = (
         ("struct_size", c_uint32),
         ("outcome", c_int32),
@@ -81,7 +81,7 @@ class abot_refine_result(Struct):
     )
 
 
-class abot_refine_stats(Struct):
+class abot_refinement_stats(Struct):
     _fields_ = (
         ("struct_size", c_uint32),
         ("stop", c_int32),
@@ -93,148 +93,148 @@ class abot_refine_stats(Struct):
     )
 
 
-abot_refine_options_init = Function(
+abot_refinement_options_init = Function(
     "adaptbot",
-    "abot_refine_options_init",
+    "abot_refinement_options_init",
     None,
-    ("options", POINTER(abot_refine_options)),
+    ("options", POINTER(abot_refinement_options)),
     ("size", c_size_t),
 )
 
-abot_refine_create = Function(
+abot_refinement_create = Function(
     "adaptbot",
-    "abot_refine_create",
+    "abot_refinement_create",
     Status,
     ("map", c_void_p),
     ("goal", POINTER(c_double)),
     ("reading_count", c_size_t),
-    ("options", POINTER(abot_refine_options)),
-    ("refine", POINTER(c_void_p)),
+    ("options", POINTER(abot_refinement_options)),
+    ("refinement", POINTER(c_void_p)),
     ("error", POINTER(abot_error)),
 )
 
-abot_refine_destroy = Function(
+abot_refinement_destroy = Function(
     "adaptbot",
-    "abot_refine_destroy",
+    "abot_refinement_destroy",
     None,
-    ("refine", c_void_p),
+    ("refinement", c_void_p),
 )
 
-abot_refine_ask = Function(
+abot_refinement_ask = Function(
     "adaptbot",
-    "abot_refine_ask",
+    "abot_refinement_ask",
     Status,
-    ("refine", c_void_p),
-    ("model", abot_refine_model_fn),
+    ("refinement", c_void_p),
+    ("model", abot_refinement_model_fn),
     ("context", c_void_p),
-    ("trial", POINTER(abot_refine_trial)),
+    ("trial", POINTER(abot_refinement_trial)),
     ("error", POINTER(abot_error)),
 )
 
-abot_refine_tell = Function(
+abot_refinement_tell = Function(
     "adaptbot",
-    "abot_refine_tell",
+    "abot_refinement_tell",
     Status,
-    ("refine", c_void_p),
+    ("refinement", c_void_p),
     ("id", c_uint64),
-    ("result", POINTER(abot_refine_result)),
+    ("result", POINTER(abot_refinement_result)),
     ("error", POINTER(abot_error)),
 )
 
-abot_refine_undo = Function(
+abot_refinement_undo = Function(
     "adaptbot",
-    "abot_refine_undo",
+    "abot_refinement_undo",
     Status,
-    ("refine", c_void_p),
+    ("refinement", c_void_p),
     ("error", POINTER(abot_error)),
 )
 
-abot_refine_get_best = Function(
+abot_refinement_get_best = Function(
     "adaptbot",
-    "abot_refine_get_best",
+    "abot_refinement_get_best",
     Status,
-    ("refine", c_void_p),
-    ("trial", POINTER(abot_refine_trial)),
-    ("result", POINTER(abot_refine_result)),
+    ("refinement", c_void_p),
+    ("trial", POINTER(abot_refinement_trial)),
+    ("result", POINTER(abot_refinement_result)),
     ("error", POINTER(abot_error)),
 )
 
-abot_refine_get_trial = Function(
+abot_refinement_get_trial = Function(
     "adaptbot",
-    "abot_refine_get_trial",
+    "abot_refinement_get_trial",
     Status,
-    ("refine", c_void_p),
+    ("refinement", c_void_p),
     ("index", c_uint32),
-    ("trial", POINTER(abot_refine_trial)),
-    ("result", POINTER(abot_refine_result)),
+    ("trial", POINTER(abot_refinement_trial)),
+    ("result", POINTER(abot_refinement_result)),
     ("error", POINTER(abot_error)),
 )
 
-abot_refine_get_stats = Function(
+abot_refinement_get_stats = Function(
     "adaptbot",
-    "abot_refine_get_stats",
+    "abot_refinement_get_stats",
     Status,
-    ("refine", c_void_p),
-    ("stats", POINTER(abot_refine_stats)),
+    ("refinement", c_void_p),
+    ("stats", POINTER(abot_refinement_stats)),
     ("error", POINTER(abot_error)),
 )
 
-abot_refine_get_options = Function(
+abot_refinement_get_options = Function(
     "adaptbot",
-    "abot_refine_get_options",
+    "abot_refinement_get_options",
     Status,
-    ("refine", c_void_p),
-    ("options", POINTER(abot_refine_options)),
+    ("refinement", c_void_p),
+    ("options", POINTER(abot_refinement_options)),
     ("error", POINTER(abot_error)),
 )
 
-abot_refine_get_goal = Function(
+abot_refinement_get_goal = Function(
     "adaptbot",
-    "abot_refine_get_goal",
+    "abot_refinement_get_goal",
     Status,
-    ("refine", c_void_p),
+    ("refinement", c_void_p),
     ("goal", POINTER(c_double)),
     ("reading_count", c_size_t),
     ("error", POINTER(abot_error)),
 )
 
-abot_refine_save = Function(
+abot_refinement_save = Function(
     "adaptbot",
-    "abot_refine_save",
+    "abot_refinement_save",
     Status,
-    ("refine", c_void_p),
+    ("refinement", c_void_p),
     ("buffer", c_void_p),
     ("capacity", c_size_t),
     ("size", POINTER(c_size_t)),
     ("error", POINTER(abot_error)),
 )
 
-abot_refine_load = Function(
+abot_refinement_load = Function(
     "adaptbot",
-    "abot_refine_load",
+    "abot_refinement_load",
     Status,
     ("map", c_void_p),
     ("snapshot", c_void_p),
     ("size", c_size_t),
-    ("refine", POINTER(c_void_p)),
+    ("refinement", POINTER(c_void_p)),
     ("error", POINTER(abot_error)),
 )
 
-abot_refine_save_file = Function(
+abot_refinement_save_file = Function(
     "adaptbot",
-    "abot_refine_save_file",
+    "abot_refinement_save_file",
     Status,
-    ("refine", c_void_p),
+    ("refinement", c_void_p),
     ("path", c_char_p),
     ("error", POINTER(abot_error)),
 )
 
-abot_refine_load_file = Function(
+abot_refinement_load_file = Function(
     "adaptbot",
-    "abot_refine_load_file",
+    "abot_refinement_load_file",
     Status,
     ("map", c_void_p),
     ("path", c_char_p),
-    ("refine", POINTER(c_void_p)),
+    ("refinement", POINTER(c_void_p)),
     ("error", POINTER(abot_error)),
 )

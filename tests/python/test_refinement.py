@@ -13,9 +13,9 @@ import pytest
 from helpers import COMMAND, ROOT, bowl_map, calls, is_running, wait_for, write_robot
 
 import adaptbot as ab
-from adaptbot._c import refine as c
+from adaptbot._c import refinement as c
 from adaptbot._ffi import filled
-from adaptbot.refine import Refinement
+from adaptbot.refinement import Refinement
 
 GOAL = [0.4, 0.6]
 START = "refine", "start", "robot.toml", "bowl.map", "state", "--evaluations", 70, "--goal", *GOAL
@@ -41,7 +41,7 @@ def test_it_reaches_the_goal_and_survives_pickling():
 
 
 def test_options_have_the_defaults_of_c_and_start_the_same_search():
-    defaults = filled(c.abot_refine_options, c.abot_refine_options_init)
+    defaults = filled(c.abot_refinement_options, c.abot_refinement_options_init)
     for name, parameter in inspect.signature(Refinement).parameters.items():
         if isinstance(parameter.default, int | float):
             assert getattr(defaults, name) == parameter.default, name
@@ -157,6 +157,6 @@ def test_a_version_1_state_opens(cli):
     lattice = np.array([(x / 4, y / 4) for y in range(5) for x in range(5)])
     ab.Map(lattice, lattice @ [[1, 1], [1, -1]], np.zeros(25)).save("lattice.map")
     Path("robot.toml").touch()
-    shutil.copy(ROOT / "tests/fixtures/refine-state-1.json", "state")
+    shutil.copy(ROOT / "tests/fixtures/refinement-state-1.json", "state")
     status = json.loads(cli("refine", "status", "state", "--json"))
     assert (status["pending"], status["best"]["readings"]) == (4, [1.5, 0.2])

@@ -2,7 +2,7 @@
  * What the trials have taught: the model's error over the parameters, and so what a candidate is
  * worth. The Gaussian processes get only points and values that they accept, so they cannot fail.
  */
-#include "refine/refine.h"
+#include "refinement/refinement.h"
 
 /*
  * The share of a prediction's variance that counts against it. With none, trials leap to wherever
@@ -14,7 +14,7 @@ static double within(double x, double lower, double upper) {
     return x < lower ? lower : x > upper ? upper : x;
 }
 
-static double squared_distance(const abot_refine *r, const double *a, const double *b) {
+static double squared_distance(const abot_refinement *r, const double *a, const double *b) {
     double sum = 0;
     for (size_t i = 0; i < r->reading_count; i++) {
         double gap = r->options.weights[i] * (a[i] - b[i]);
@@ -23,11 +23,11 @@ static double squared_distance(const abot_refine *r, const double *a, const doub
     return sum;
 }
 
-double abot_refine_distance(const abot_refine *r, const double *readings) {
+double abot_refinement_distance(const abot_refinement *r, const double *readings) {
     return sqrt(squared_distance(r, readings, r->goal));
 }
 
-const refine_record *abot_refine_best(const abot_refine *r) {
+const refine_record *abot_refinement_best(const abot_refinement *r) {
     const refine_record *best = NULL;
     for (const refine_record *record = r->history; record < r->history + r->trials; record++)
         if (record->outcome == ABOT_OUTCOME_MEASURED &&
@@ -37,7 +37,7 @@ const refine_record *abot_refine_best(const abot_refine *r) {
 }
 
 /* Puts parameters in the units of the length scale. A row of the map may be out of bounds. */
-static void scale(abot_refine *r, const double *parameters, size_t count) {
+static void scale(abot_refinement *r, const double *parameters, size_t count) {
     const double *lower = r->options.lower, *upper = r->options.upper;
     for (size_t at = 0; at < count * r->parameter_count;)
         for (size_t i = 0; i < r->parameter_count; i++, at++)
@@ -46,8 +46,8 @@ static void scale(abot_refine *r, const double *parameters, size_t count) {
 }
 
 /* Corrects the model's readings, and gives the share of the error's variance that is left. */
-static void predict(abot_refine *r, const double *parameters, const double *modelled, size_t count,
-                    double *shares) {
+static void predict(abot_refinement *r, const double *parameters, const double *modelled,
+                    size_t count, double *shares) {
     double errors[REFINE_BATCH];
     scale(r, parameters, count);
     for (size_t i = 0; i < r->reading_count; i++) {
@@ -64,14 +64,14 @@ static void predict(abot_refine *r, const double *parameters, const double *mode
     }
 }
 
-void abot_refine_learn(abot_refine *r) {
+void abot_refinement_learn(abot_refinement *r) {
     refine_record *record = &r->history[r->trials++];
     record->distance = INFINITY;
     if (record->outcome != ABOT_OUTCOME_MEASURED)
         return;
     double share = 1;
     predict(r, record->parameters, record->modelled, 1, &share);
-    record->distance = abot_refine_distance(r, record->readings);
+    record->distance = abot_refinement_distance(r, record->readings);
     record->surprise = squared_distance(r, record->readings, r->rating.predicted) /
                        fmax(share + r->options.noise, 1e-10);
     for (size_t i = 0; i < r->reading_count; i++) {
@@ -86,21 +86,21 @@ void abot_refine_learn(abot_refine *r) {
     }
 }
 
-static size_t count_measured(const abot_refine *r) {
+static size_t count_measured(const abot_refinement *r) {
     size_t count = 0;
     for (size_t i = 0; i < r->trials; i++)
         count += r->history[i].outcome == ABOT_OUTCOME_MEASURED;
     return count;
 }
 
-void abot_refine_forget(abot_refine *r) {
+void abot_refinement_forget(abot_refinement *r) {
     r->trials--;
     for (size_t i = 0; i < r->reading_count; i++)
         abot_gp_truncate(r->errors[i], count_measured(r), NULL);
 }
 
 /* The most likely variance of the model's error, summed over the readings: the mean surprise. */
-static double error_variance(const abot_refine *r) {
+static double error_variance(const abot_refinement *r) {
     double sum = 0;
     for (size_t i = 0; i < r->trials; i++)
         if (r->history[i].outcome == ABOT_OUTCOME_MEASURED)
@@ -108,15 +108,15 @@ static double error_variance(const abot_refine *r) {
     return sum > 0 ? sum / (double)count_measured(r) : 0;
 }
 
-static bool is_feasible(const abot_refine *r, const double *modelled) {
+static bool is_feasible(const abot_refinement *r, const double *modelled) {
     for (size_t i = 0; i < r->reading_count; i++)
         if (!(fabs(modelled[i]) <= ABOT_LARGEST))
             return false;
     return true;
 }
 
-void abot_refine_rate(abot_refine *r, const double *parameters, const double *modelled,
-                      size_t count) {
+void abot_refinement_rate(abot_refinement *r, const double *parameters, const double *modelled,
+                          size_t count) {
     double shares[REFINE_BATCH] = {0}, variance = error_variance(r);
     predict(r, parameters, modelled, count, shares);
     for (size_t k = 0; k < count; k++) {

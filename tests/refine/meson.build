@@ -1,1 +1,0 @@
-c_tests += ['refine/resume', 'refine/search', 'refine/trials']

@@ -1,0 +1,1 @@
+c_tests += ['refinement/resume', 'refinement/search', 'refinement/trials']
