@@ -167,7 +167,8 @@ static bool evaluate(fitting *f) {
     f->cost = -differentiate(f, m->gradient);
     bool usable = fabs(f->cost) < hopeless && fabs(f->gp->options.mean) <= ABOT_LARGEST;
     for (size_t i = 0; i < f->size; i++) {
-        m->gradient[i] = m->reaches[i] ? -m->gradient[i] * cos(m->angles[i] / m->reaches[i]) : 0;
+        m->gradient[i] =
+            m->reaches[i] > 0 ? -m->gradient[i] * cos(m->angles[i] / m->reaches[i]) : 0;
         usable = usable && fabs(m->gradient[i]) < hopeless;
     }
     if (usable && f->cost < f->best_cost) {
@@ -231,8 +232,8 @@ static void climb(fitting *f) {
 static void start_at(const fitting *f, size_t i, double logarithm) {
     double reach = f->memory->reaches[i];
     f->memory->start[i] =
-        reach ? reach * asin(within((logarithm - f->memory->centres[i]) / reach, -0.999, 0.999))
-              : 0;
+        reach > 0 ? reach * asin(within((logarithm - f->memory->centres[i]) / reach, -0.999, 0.999))
+                  : 0;
 }
 
 static void start_as_before(const fitting *f) {
@@ -255,7 +256,7 @@ static void start_afresh(const fitting *f, uint32_t restart) {
              f->log_variance + log(0.01) + 2 * spread * abot_random_normal(&random));
     for (size_t i = ABOT_GP_LENGTHS; i < f->size; i++) {
         double own = length + spread * abot_random_normal(&random) / 2;
-        start_at(f, i, f->memory->reaches[i] ? f->memory->centres[i] - middle + own : 0);
+        start_at(f, i, f->memory->reaches[i] > 0 ? f->memory->centres[i] - middle + own : 0);
     }
 }
 

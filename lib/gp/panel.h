@@ -12,7 +12,7 @@ enum {
     WIDTH = GROUP * DOUBLE_LANES
 };
 
-_Static_assert((int)WIDTH <= (int)ABOT_GP_WIDEST_PANEL, "panels must fit their memory");
+_Static_assert(ABOT_GP_WIDEST_PANEL % WIDTH == 0, "panels must fit their memory");
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the first arguments are names.
 #define FOR_GROUP(g) UNROLLED for (size_t g = 0; g < GROUP; g++)

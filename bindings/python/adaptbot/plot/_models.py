@@ -81,7 +81,9 @@ def bayesopt_figure(search: BayesOpt, *, parameters: Sequence[int] | None = None
         means, variances = search.predict(line)
         _band(axes, line[:, parameter], means, variances, "± 2 sd", 0.25)
         axes.plot(line[:, parameter], means, color="C0", label="predicted")
-        axes.plot(best.parameters[parameter], [best.score], "o", color="C1", label="best trial")
+        axes.plot(
+            best.parameters[parameter], np.array(best.score), "o", color="C1", label="best trial"
+        )
         axes.set(xlabel=f"parameter {parameter}", ylabel="score")
         axes.legend(fontsize="small")
 
