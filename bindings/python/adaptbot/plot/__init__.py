@@ -5,7 +5,15 @@ Nothing here touches pyplot's state, or needs a display.
 
 from adaptbot.plot._healing_film import save_animation
 from adaptbot.plot._maps import map_figure
+from adaptbot.plot._models import bayesopt_figure, gp_figure
 from adaptbot.plot._recoveries import recovery_figure
 from adaptbot.plot._results import results_figure
 
-__all__ = ["map_figure", "recovery_figure", "results_figure", "save_animation"]
+__all__ = [
+    "bayesopt_figure",
+    "gp_figure",
+    "map_figure",
+    "recovery_figure",
+    "results_figure",
+    "save_animation",
+]
