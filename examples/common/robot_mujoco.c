@@ -166,11 +166,12 @@ robot_senses robot_step(robot *hexapod, const float angles[ABOT_HEXAPOD_JOINTS])
 /* Every damaged model has the same joints, so one's state fits another. */
 void robot_damage(robot *hexapod, int leg, abot_leg_state state) {
     robot before = *hexapod;
-    hexapod->options.legs[leg] = state;
+    hexapod->options.legs[leg] = (int32_t)state;
     robot *after = robot_create(&hexapod->options);
-    mju_copy(after->data->qpos, before.data->qpos, (int)before.model->nq);
-    mju_copy(after->data->qvel, before.data->qvel, (int)before.model->nv);
-    mju_copy(after->data->qacc_warmstart, before.data->qacc_warmstart, (int)before.model->nv);
+    const int freedoms = 6 + ABOT_HEXAPOD_JOINTS; /* a position has one more, for its quaternion */
+    mju_copy(after->data->qpos, before.data->qpos, freedoms + 1);
+    mju_copy(after->data->qvel, before.data->qvel, freedoms);
+    mju_copy(after->data->qacc_warmstart, before.data->qacc_warmstart, freedoms);
     *hexapod = *after;
     *after = before;
     robot_destroy(after);

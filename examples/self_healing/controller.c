@@ -79,12 +79,10 @@ static event try_gait(controller *c, const double *gait, event trial) {
     return trial;
 }
 
-/* Tries the gaits that recovery asks for, and keeps any that beats `speed`. Gives the best speed.
- */
+/* Tries what recovery asks for, and keeps any gait that beats `speed`. Gives the best speed. */
 static double search(controller *c, double speed) {
     abot_recovery_options options = recovery_options(c->known->rehearsal);
     options.max_trials = MOST_TRIALS;
-    options.max_risk = 1; /* it can catch itself, and no help is coming */
     options.has_target = 1;
     options.target = c->wanted_speed * SCORED_SECONDS;
     options.stop_ratio = 0;

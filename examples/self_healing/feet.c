@@ -13,7 +13,7 @@ const char *const leg_names[LEGS] = {"right front", "right middle", "right back"
 feet feet_create(void) {
     abot_monitor_options options;
     abot_monitor_options_init(&options, sizeof options);
-    /* The feet change some 20 times a second between them. */
+    /* Lower than the default, since feet change several times a second. */
     options.false_alarm_rate = 1e-6;
     /* A foot that the gait never uses may still brush the floor. */
     options.novelty_time = 0.3;

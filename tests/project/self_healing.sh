@@ -3,7 +3,7 @@
 . "$(dirname "$0")/../support/support.sh"
 program=$1
 
-# Seed 2 loses a middle leg, which even a small map can do without.
+# Seed 2 loses leg 1, a middle one, so the robot stands whatever this tiny map holds.
 "$program" --evaluations 9000 --hypotheses 8 --seed 2 --second intact --out life
 order=$(tail -n +2 life/events.csv | cut -d, -f1 | uniq | head -n 6 | xargs)
 [ "$order" = "watching break alarm check trial walking" ] || fail "the events were: $order"

@@ -83,12 +83,13 @@ def draw_timeline(life: Life, axes: Axes, marker_size: float = 5) -> None:
 
     alarms, trials = life.of_kind("alarm")["end"], life.of_kind("check", "trial")
     stood, fell = trials[trials["fell"] == 0], trials[trials["fell"] != 0]
-    marks: dict[str, Any] = {"linestyle": "", "markersize": marker_size, "clip_on": True}
+    marks: dict[str, Any] = {"linestyle": "", "markersize": marker_size}
     at_top = axes.get_xaxis_transform()
     axes.plot(alarms, [0.95] * len(alarms), "v", c=AMBER, transform=at_top, label="alarm")
     axes.plot(stood["end"], stood["speed"], marker="o", c=INK, label="trial, as measured", **marks)
     axes.plot(fell["end"], fell["speed"], marker="x", c=RED, label="fall", **marks)
-    axes.set(xlim=(0, life.end), ylim=(-0.08, 1.2 * max(0.3, speeds.max(), trials["speed"].max())))
+    shown = [0, 0.3, *speeds.dropna(), *stood["speed"].dropna()]
+    axes.set(xlim=(0, life.end), ylim=(min(shown) - 0.03, 1.2 * max(shown)))
 
 
 def draw_life(life: Life, axes: Axes) -> None:
