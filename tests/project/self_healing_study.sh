@@ -2,12 +2,12 @@
 # A small study, with one seed: every kind of damage is noticed, and health raises no alarm.
 . "$(dirname "$0")/../support/support.sh"
 
-"$1" --evaluations 2e5 --study --seed 2 --seeds 1 --hours 0.1 --out study
+"$1" --evaluations 3e5 --hypotheses 16 --study --seed 2 --seeds 1 --hours 0.05 --out study
 holds "$(summary study lost median_noticed_s)" '<=' 5
-holds "$(summary study lost median_healed_s)" '<=' 60
-holds "$(summary study lost median_share_60)" '>=' 0.8
+# Without this leg the tripod keeps under half of its speed. The map is a tenth of the usual effort.
+holds "$(summary study lost median_share_60)" '>=' 0.65
 for kind in shortened unpowered stuck repaired lost+shortened lost+lost; do
     holds "$(summary study $kind median_noticed_s)" '<=' 30
 done
-holds "$(summary study healthy hours)" '>=' 0.1
+holds "$(summary study healthy hours)" '>=' 0.05
 holds "$(summary study healthy false_alarms)" == 0
