@@ -1,1 +1,0 @@
-# programs += {'NAME': ['main']}, and needs += {...} if it needs more
