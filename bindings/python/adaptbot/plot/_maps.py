@@ -32,10 +32,12 @@ def score_label(map: Map) -> str:
     return plain(map.space.score_name or "score")
 
 
-def draw_map(axes: Axes, map: Map, descriptors: Sequence[int | str] | None = None) -> None:
+def draw_map(
+    axes: Axes, map: Map, descriptors: Sequence[int | str] | None = None, name: str = "A map"
+) -> None:
     """Draws a map, with its colour bar, as one panel."""
     grid = Grid(map, descriptors)
     if image := grid.draw(axes, map.scores, (map.scores.min(), map.scores.max())):
         axes.figure.colorbar(image, ax=axes, label=score_label(map))
     grid.label(axes, score_label(map))
-    axes.set_title(", ".join(filter(None, [f"A map of {len(map):,} behaviours", grid.note])))
+    axes.set_title(", ".join(filter(None, [f"{name} of {len(map):,} behaviours", grid.note])))

@@ -55,8 +55,12 @@ def results_figure(folder: str | os.PathLike[str]) -> Figure:
     results = Folder(Path(folder))
     if not results.path.is_dir():
         raise OSError(errno.ENOTDIR, "there is no such folder", os.fspath(folder))
-    maps = [Map.load(path) for path in sorted(results.path.glob("*.map"))[:MAX_MAPS]]
-    panels: list[Panel] = [partial(draw_map, map=each) for each in maps if len(each)]
+    paths = sorted(results.path.glob("*.map"))[:MAX_MAPS]
+    panels: list[Panel] = [
+        partial(draw_map, map=map, name=plain(path.name) if len(paths) > 1 else "A map")
+        for path in paths
+        if len(map := Map.load(path))
+    ]
     charts = [panel for example in EXAMPLES for panel in example(results)]
     life = _healing.read_life(results)
     panels += charts if charts or life else _summary(results)
