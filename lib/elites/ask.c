@@ -60,29 +60,39 @@ static inline const double *choose_parent(const abot_elites *elites, const abot_
     return entries->parameters + winner * elites->space.parameter_count;
 }
 
-/* A candidate that draws all that it needs from its own stream. */
-static void emit_alone(const abot_elites *elites, const abot_emitter *emitter, size_t row,
-                       bool fresh) {
+static void prefetch(const double *row, size_t width) {
+    for (size_t i = 0; i < width && i < ABOT_NORMALS_MOST; i += 8)
+        __builtin_prefetch(row + i);
+}
+
+static void emit_fresh(const abot_elites *elites, const abot_emitter *emitter, size_t row) {
     abot_random random;
     open_stream(elites, row, &random);
     double *candidate = row_of(elites, row);
-    const double *parent = fresh ? elites->start : choose_parent(elites, emitter, &random, NULL);
-    if (parent) {
-        memcpy(candidate, parent, elites->space.parameter_count * sizeof *candidate);
+    if (elites->start) {
+        memcpy(candidate, elites->start, elites->space.parameter_count * sizeof *candidate);
         abot_emitter_mutate(emitter, &elites->box, &random, candidate);
     } else {
         abot_emitter_sample(emitter, &elites->box, &random, candidate);
     }
 }
 
-static void prefetch(const double *row, size_t width) {
-    for (size_t i = 0; i < width && i < ABOT_NORMALS_MOST; i += 8)
-        __builtin_prefetch(row + i);
+/* Children that each draw from a stream of their own. In stages, so that their waits overlap. */
+static void emit_from_streams(const abot_elites *elites, const abot_emitter *emitter,
+                              size_t first_row, size_t rows) {
+    abot_random streams[GROUP];
+    for (size_t r = 0; r < rows; r++)
+        open_stream(elites, first_row + r, &streams[r]);
+    for (size_t r = 0; r < rows; r++)
+        memcpy(row_of(elites, first_row + r), choose_parent(elites, emitter, &streams[r], NULL),
+               elites->space.parameter_count * sizeof(double));
+    for (size_t r = 0; r < rows; r++)
+        abot_emitter_mutate(emitter, &elites->box, &streams[r], row_of(elites, first_row + r));
 }
 
 /* Gaussian and line children: either one row, or as many as one draw of normal numbers covers. */
-static void emit_group(const abot_elites *elites, const abot_emitter *emitter, size_t first_row,
-                       size_t rows) {
+static void emit_in_bulk(const abot_elites *elites, const abot_emitter *emitter, size_t first_row,
+                         size_t rows) {
     size_t width = elites->space.parameter_count;
     uint64_t number = elites->evaluations + first_row, key = key_for(elites, FOR_PARENTS);
     uint64_t states[GROUP];
@@ -144,22 +154,21 @@ static void emit(const abot_elites *elites, size_t index, size_t row, size_t end
         return;
     }
     for (; row < end && (cma || is_fresh(elites, row)); row++)
-        emit_alone(elites, emitter, row, true);
+        emit_fresh(elites, emitter, row);
 
     if (emitter->kind == ABOT_EMITTER_REEVALUATE) {
         uint64_t offset = abot_scramble(key_for(elites, FOR_REPEATS) + elites->evaluations);
         for (; row < end; row++)
             abot_elites_repeat(elites, index, row, offset);
-    } else if (emitter->kind == ABOT_EMITTER_LINE ||
-               (emitter->kind == ABOT_EMITTER_GAUSSIAN && !elites->draws_polar_normals)) {
-        size_t fitting = ABOT_NORMALS_MOST / elites->space.parameter_count;
-        size_t group = fitting < 1 ? 1 : fitting < GROUP ? fitting : GROUP;
-        for (; row < end; row += group)
-            emit_group(elites, emitter, row, end - row < group ? end - row : group);
-    } else {
-        for (; row < end; row++)
-            emit_alone(elites, emitter, row, false);
+        return;
     }
+    bool in_bulk = emitter->kind == ABOT_EMITTER_LINE ||
+                   (emitter->kind == ABOT_EMITTER_GAUSSIAN && !elites->draws_polar_normals);
+    size_t fitting = ABOT_NORMALS_MOST / elites->space.parameter_count;
+    size_t group = fitting < 1 ? 1 : fitting < GROUP ? fitting : GROUP;
+    for (; row < end; row += group)
+        (in_bulk ? emit_in_bulk : emit_from_streams)(elites, emitter, row,
+                                                     end - row < group ? end - row : group);
 }
 
 static size_t emitter_of(const abot_elites *elites, size_t row) {

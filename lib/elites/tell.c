@@ -88,7 +88,7 @@ static void offer_batch(abot_elites *elites, const abot_rows *rows) {
     };
     const abot_archive *archive = &elites->archive;
     for (size_t first = 0; first < rows->count; first += SIFTED) {
-        size_t hopeful[SIFTED], count = 0;
+        size_t hopeful[SIFTED] = {0}, count = 0;
         for (size_t i = first; i < first + SIFTED && i < rows->count; i++) {
             const abot_slot *slot = abot_index_find(&archive->index, elites->told[i]);
             double bar = slot->cell ? archive->elites.scores[slot->row] : -(double)INFINITY;

@@ -29,6 +29,7 @@ static uint32_t points_before(uint32_t child, uint32_t count) {
     return child * (count / children) + (child < larger ? child : larger);
 }
 
+// NOLINTBEGIN(misc-no-recursion): as deep as the logarithm of the number of points.
 static void take_census(uint32_t count, census *total) {
     if (count <= ABOT_TREE_LEAF) {
         total->leaves++;
@@ -173,6 +174,8 @@ static uint32_t build(builder *b, span points) {
     }
     return (uint32_t)node;
 }
+
+// NOLINTEND(misc-no-recursion)
 
 void abot_tree_build(abot_tree *tree, const double *points) {
     for (uint32_t i = 0; i < tree->count; i++)

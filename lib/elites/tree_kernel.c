@@ -102,6 +102,7 @@ VECTOR_INLINE void visit_leaf(search *s, size_t leaf) {
     }
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree, which is balanced.
 static void visit_node(search *s, size_t node) {
     size_t dimensions = s->tree->dimensions;
     const vfloat *lower = (const vfloat *)s->tree->boxes + node * dimensions * 2 * NODE_VECTORS;

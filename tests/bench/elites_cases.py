@@ -42,7 +42,7 @@ def pyribs_search(scheduler: Any, problem: Problem, batches: int) -> Timed:
     return Timed(seconds, np.array([scheduler.result_archive.stats.qd_score]))
 
 
-def pyribs_grid(size: int, **options: float) -> Any:
+def pyribs_grid(size: int, **options: Any) -> Any:
     from ribs.archives import GridArchive
 
     ranges = [(-2.56 * size, 2.56 * size)] * 2
@@ -78,7 +78,7 @@ def pyribs_cma_mae() -> Timed:
 
     def scheduler() -> Any:
         archive = pyribs_grid(100, learning_rate=0.01, threshold_min=0)
-        rules = {"ranker": "imp", "selection_rule": "mu", "restart_rule": "basic"}
+        rules: Any = {"ranker": "imp", "selection_rule": "mu", "restart_rule": "basic"}
         new = partial(EvolutionStrategyEmitter, archive, x0=np.zeros(100), sigma0=0.5, **rules)
         emitters = [new(batch_size=36, seed=seed) for seed in range(15)]
         return Scheduler(archive, emitters, result_archive=pyribs_grid(100))
@@ -105,7 +105,7 @@ def on_one_thread(peer: Callable[..., Timed], *arguments: Any) -> Timed:
 
 def quantisation_error(centroids: Array) -> float:
     """The mean squared distance to the nearest centroid, from points that neither side has seen."""
-    from scipy.spatial import KDTree
+    from sklearn.neighbors import KDTree
 
     points = np.random.default_rng(2).random((100_000, SPREAD))
     return float(np.mean(KDTree(centroids.reshape(-1, SPREAD)).query(points)[0] ** 2))

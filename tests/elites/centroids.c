@@ -129,7 +129,7 @@ TEST(generated_centroids_quantise_nearly_as_well_as_hexagons) {
     double mean = 0, least;
     for (int x = 0; x < SIDE; x++)
         for (int y = 0; y < SIDE; y++) {
-            nearest_by_brute_force(&p, (double[]){(x + 0.5) / SIDE - 1, (y + 0.5) / SIDE + 3},
+            nearest_by_brute_force(&p, (double[MOST]){(x + 0.5) / SIDE - 1, (y + 0.5) / SIDE + 3},
                                    &least);
             mean += least / SIDE / SIDE;
         }

@@ -93,7 +93,7 @@ TEST(normal_noise_is_the_same_on_every_instruction_set_and_in_rows_of_any_length
     FOR_EACH_ISA(isa)
     for (uint32_t width = 5; width <= 3125; width *= 625) {
         abot_elites *elites = unit_noise(width, isa);
-        assert_true(!memcmp(ask(elites).parameters, ask(reference).parameters, 8000000));
+        assert_memory_equal(ask(elites).parameters, ask(reference).parameters, 8000000);
         abot_elites_destroy(elites);
     }
     abot_elites_destroy(reference);

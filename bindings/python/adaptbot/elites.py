@@ -74,8 +74,10 @@ class Emitter:
     @classmethod
     def _from_c(cls, emitter: c.abot_emitter) -> Emitter:
         values = {field.name: getattr(emitter, field.name) for field in fields(cls)}
-        kind = c.abot_emitter_kind(emitter.kind).word
-        return cls(**values | {"kind": kind, "separable": bool(emitter.separable)})
+        values.update(
+            kind=c.abot_emitter_kind(emitter.kind).word, separable=bool(emitter.separable)
+        )
+        return cls(**values)
 
 
 @dataclass(frozen=True, kw_only=True)
