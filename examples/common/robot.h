@@ -19,7 +19,7 @@ robot *robot_create(const abot_hexapod_options *options);
 void robot_destroy(robot *hexapod);
 
 /* Walks from standing still; the same gait gives the same walk. In MuJoCo a robot that has fallen
- * drags itself on, and the distance counts that too. */
+ * flails on, often on its back, and the distance counts that too. */
 abot_walk robot_walk(robot *hexapod, const double *gait);
 
 /* The rest is for one continuous run, which only MuJoCo offers. */
