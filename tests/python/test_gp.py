@@ -175,3 +175,8 @@ def test_the_pictures_show_the_predictions():
     x, y = figure.axes[1].lines[0].get_data()
     assert y[5] == search.predict([search.best.parameters[0], x[5]])[0][0]
     figure.savefig("search.png")
+
+
+def test_a_bad_capacity_is_called_by_its_own_name():
+    with pytest.raises(ab.ArgumentError, match="capacity must be at least 1"):
+        GaussianProcess(1, capacity=0)

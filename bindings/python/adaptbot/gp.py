@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from adaptbot._arrays import Array, converted, copied
 from adaptbot._c import gp as c
 from adaptbot._c.base import abot_isa
-from adaptbot._ffi import Progress, filled
+from adaptbot._ffi import Progress, filled, integer
 from adaptbot._handle import Handle, Loaded
 from adaptbot.base import Isa
 from adaptbot.errors import ArgumentError, LimitError
@@ -112,7 +112,7 @@ class GaussianProcess(Loaded):
         options = filled(
             c.abot_gp_options,
             c.abot_gp_options_init,
-            max_observations=capacity,
+            max_observations=integer("capacity", capacity, 1, c.ABOT_GP_MAX_OBSERVATIONS),
             kernel=c.abot_gp_kernel.named("kernel", kernel),
             length_scales=lengths,
             length_scale_count=len(lengths),
