@@ -117,3 +117,13 @@ def test_a_bad_count_is_refused(cli, count):
     random_map().save("a.map")
     assert "--rows" in cli.refuses("map", "export", "a.map", "-o", "a.c", "--rows", count)
     assert not Path("a.c").exists()
+
+
+def test_an_export_replaces_an_export_but_no_other_source(cli):
+    random_map(3, 2).save("a.map")
+    cli("map", "export", "a.map", "-o", "gaits.c")
+    cli("map", "export", "a.map", "-o", "gaits.c", "--rows", 1)
+    assert ".count = 1," in Path("gaits.c").read_text()
+    Path("main.c").write_text("int main(void) {}")
+    assert "not an exported map" in cli.refuses("map", "export", "a.map", "-o", "main.c")
+    assert Path("main.c").read_text() == "int main(void) {}"

@@ -10,13 +10,16 @@ from typing import IO
 from adaptbot._arrays import Array
 from adaptbot._files import replacing
 from adaptbot._progress import progress_bar
+from adaptbot.errors import ArgumentError
 from adaptbot.map import Map
 
 _NUMBERS_A_LINE = 4
 
+_SIGNATURE = "Written by `adaptbot map export`."
+
 _HEADING = """\
 /*
- * Written by `adaptbot map export`. Fingerprint {fingerprint:016x}.
+ * {signature} Fingerprint {fingerprint:016x}.
  *
  *     abot_map_init(memory, sizeof memory, &{name}_space, &{name}_rows, &map, &error);
  */
@@ -44,8 +47,9 @@ def write_source(map: Map, path: str) -> None:
     """Defines NAME_space and NAME_rows: for the whole program, or in a header for its includer."""
     name, space = name_in_c(path), map.space
     is_header = path.lower().endswith(".h")
+    _check_ours(path)
     with replacing(path) as file:
-        file.write(_HEADING.format(name=name, fingerprint=map.fingerprint))
+        file.write(_HEADING.format(signature=_SIGNATURE, name=name, fingerprint=map.fingerprint))
         file.write("#pragma once\n" * is_header + "#include <adaptbot/map.h>\n")
         if not is_header:
             file.write(_DECLARATIONS.format(name=name))
@@ -73,6 +77,16 @@ def write_source(map: Map, path: str) -> None:
         source.numbers("scores", map.scores[:, None])
         source.field("padding", "NULL")
         source.end_struct("rows")
+
+
+def _check_ours(path: str) -> None:
+    """A slip in `-o` must not replace the firmware's own source."""
+    if os.path.isfile(path) and os.path.getsize(path):
+        with open(path, "rb") as file:
+            if _SIGNATURE.encode() not in file.read(4096):
+                raise ArgumentError(
+                    f"{path} is not an exported map: delete it, or choose another name"
+                )
 
 
 class _Source:
