@@ -38,6 +38,8 @@ class Header:
     parameters: list[int]
     descriptors: list[int]
     score: int
+    is_written: bool = True
+    """Otherwise the first row, after `line`, implies it."""
 
 
 class _Lacking(Exception):
@@ -65,8 +67,8 @@ def find_header(lines: Iterator[str], wanted: Wanted) -> tuple[Header, Iterator[
     nearest: tuple[float, str] = (0, "the file is empty")
     pairs = itertools.pairwise([*filled, (0, "")][: MAX_TITLE_LINES + 2])
     for ((number, line), (_, below)), separator in itertools.product(pairs, SEPARATORS):
-        cells = _cells(line, separator)
-        names = _trimmed(cells)
+        cells = cells_of(line, separator)
+        names = trimmed(cells)
         try:
             outcome: Header | FormatError = Header(
                 number, separator, names, len(cells), *_place(number, names, wanted)
@@ -77,7 +79,11 @@ def find_header(lines: Iterator[str], wanted: Wanted) -> tuple[Header, Iterator[
             continue
         except FormatError as error:
             outcome = error
-        if len(_cells(below, separator)) >= len(names) >= len(_trimmed(_cells(below, separator))):
+        if (
+            len(cells_of(below, separator))
+            >= len(names)
+            >= len(trimmed(cells_of(below, separator)))
+        ):
             found = [outcome]
             break
         found.append(outcome)
@@ -88,7 +94,8 @@ def find_header(lines: Iterator[str], wanted: Wanted) -> tuple[Header, Iterator[
     return header, itertools.chain(read[header.line :], lines)
 
 
-def _cells(line: str, separator: str) -> list[str]:
+def cells_of(line: str, separator: str) -> list[str]:
+    """Those of a line that may be a header."""
     line = line.removeprefix("\ufeff").removeprefix("#")  # NumPy writes its header as a comment
     try:
         return [cell.strip() for cell in next(split([line], separator), [])]
@@ -96,7 +103,8 @@ def _cells(line: str, separator: str) -> list[str]:
         return []  # a stray quote in a title, or a wide header under the wrong separator
 
 
-def _trimmed(cells: list[str]) -> list[str]:
+def trimmed(cells: list[str]) -> list[str]:
+    """Without the empty ones at the end."""
     return cells[: max((i + 1 for i, cell in enumerate(cells) if cell), default=0)]
 
 

@@ -42,8 +42,8 @@ def read_table(
             open(path, encoding=encoding, newline="") as file,
             progress_bar(progress, os.fstat(file.fileno()).st_size, "B") as bar,
         ):
-            header, lines = find_header(_lines(file, bar), wanted)
-            arrays = _Body(header, decimal_comma).read(lines)
+            header, lines = find_header(lines_of(file, bar), wanted)
+            arrays = Body(header, decimal_comma).read(lines)
     except FormatError as error:
         raise FormatError(f"{os.fspath(path)}: {error}") from None
     except UnicodeError:
@@ -66,16 +66,17 @@ def read_table(
     )
 
 
-def _lines(file: IO[str], bar: Any) -> Iterator[str]:
+def lines_of(file: IO[str], bar: Any = None) -> Iterator[str]:
+    """Each line, within the limit on its length."""
     while line := file.readline(MAX_LINE):
         if len(line) == MAX_LINE:
             raise FormatError(f"a line is longer than the limit of {MAX_LINE >> 20} MiB")
-        if not bar.disable:
+        if bar is not None and not bar.disable:
             bar.update(len(line))
         yield line
 
 
-class _Body:
+class Body:
     """The rows under a header, turned into numbers a chunk at a time."""
 
     def __init__(self, header: Header, decimal_comma: bool) -> None:
@@ -91,6 +92,7 @@ class _Body:
         self._first_point: str | None = None
 
     def read(self, lines: Iterator[str]) -> tuple[Array, Array, Array]:
+        """The parameters, descriptors and scores."""
         header = self._header
         rows: Any = split(lines, header.separator)
         width, choose = len(header.names), itemgetter(*self._columns, 0)
@@ -148,10 +150,11 @@ class _Body:
             fills_header = False
         if len(cells) < len(names) or (any(cells[len(names) :]) and not fills_header):
             self._convert()  # so that the first fault in the file is the one reported
-            raise FormatError(
-                f"line {line} has {len(cells)} cells, "
-                f"but the header on line {self._header.line} has {len(names)}"
+            above = self._header.line
+            model = (
+                f"the header on line {above}" if self._header.is_written else f"line {above + 1}"
             )
+            raise FormatError(f"line {line} has {len(cells)} cells, but {model} has {len(names)}")
         return True
 
     def _convert(self) -> None:
@@ -171,7 +174,7 @@ class _Body:
             if "_" in text or not np.all(np.abs(values) <= LARGEST):
                 raise ValueError
         except ValueError:
-            fault = self._describe(_is_no_number)
+            fault = self._describe(is_no_number)
             rule = "finite, within ±1e100, and without units or marks of thousands"
             raise FormatError(f"{fault} is not a plain number: {rule}") from None
         if self._first_comma and self._first_point:
@@ -202,7 +205,8 @@ def _refuse_totals(line: int, row: list[str], scores: Array) -> None:
         raise FormatError(f"line {line} is a total of the rows above it: remove it")
 
 
-def _is_no_number(cell: str) -> bool:
+def is_no_number(cell: str) -> bool:
+    """Whether `Body` would refuse it."""
     try:
         return "_" in cell or not abs(float(cell.translate(_TO_PYTHON))) <= LARGEST
     except ValueError:

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from adaptbot._arrays import Array
 from adaptbot._c.amm import ABOT_AMM_MAX_SYMBOLS
-from adaptbot._table_header import MAX_TITLE_LINES, SEPARATORS, _cells, _trimmed, split
+from adaptbot._table_header import MAX_TITLE_LINES, SEPARATORS, cells_of, split, trimmed
 from adaptbot.cli.log_clock import Clock
 from adaptbot.cli.log_text import MAX_LINE
 from adaptbot.cli.shell import complain, count_of
@@ -159,7 +159,7 @@ class Rows:
                 return lines[index:]
             self._line += 1
             for separator in SEPARATORS if line.strip() else "":
-                names = _trimmed(_cells(line, separator))
+                names = trimmed(cells_of(line, separator))
                 if places := self._columns.find(names):
                     self._places, self._separator, self._header = places, separator, names
                     return lines[index + 1 :]
