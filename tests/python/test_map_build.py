@@ -285,9 +285,11 @@ def test_centroids_may_be_listed_or_in_a_file(cli):
         write_robot_with_centroids(centroids)
         cli(*BUILD)
         assert ab.Elites.load("a.map.checkpoint").centroids.tolist() == points
-    for text, cause in ("", "no data"), ("0,1 0,2", "'0,1'"), ("1 2 3", "shape (any, 2)"):
+    for text, cause in ("", "c.dat: no line begins"), ("1 2 3", "a plain number for each"):
         Path("c.dat").write_text(text)
         assert cause in cli.refuses(*BUILD)
+    write_robot_with_centroids("true")
+    assert "centroids must be a number, a list" in cli.refuses(*BUILD)
     write_robot_with_centroids(3)
     assert "other settings: centroids" in cli.refuses(*BUILD)
 
@@ -306,7 +308,7 @@ def test_a_build_can_start_from_a_map(cli):
     swapped = ab.Space(parameter_count=3, descriptor_names=["b", "a"])
     for other, cause in (
         (ab.Map([[2] * 3], [[0.5] * 2], [1]), "lies outside its bounds"),
-        (ab.Map([[0.5] * 2], [[0.5] * 2], [1]), "another number of parameters"),
+        (ab.Map([[0.5] * 2], [[0.5] * 2], [1]), "has 3 parameters, but the map has 2"),
         (ab.Map([[0.5] * 3], [[0.5] * 2], [1], space=swapped), "in another order: b, a"),
     ):
         other.save("other.map")

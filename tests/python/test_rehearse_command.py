@@ -1,15 +1,18 @@
 import json
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from helpers import COMMAND, wait_for
 
 import adaptbot as ab
 
 # Under hypothesis h the best x is h / 4, and the robot falls where x is more than 0.6 above that.
 EVALUATOR = """
-import json, os, sys
+import json, os, sys, time
 best = int(os.environ["ADAPTBOT_HYPOTHESIS"]) / 4
 for line in sys.stdin:
     request = json.loads(line)
@@ -17,6 +20,11 @@ for line in sys.stdin:
     if os.path.exists("broken") and best == 0.5 or os.path.exists("flaky") and x == 0:
         sys.exit("no luck")
     score = None if x > best + 0.6 else 1 - abs(x - best)
+    if os.path.exists("wild") and x == 0:
+        score = 1e30
+    if os.path.exists("slow") and best == 0.5:
+        open("stalled", "w").close()
+        time.sleep(600)
     print(json.dumps({"id": request["id"], "score": score, "descriptors": [x]}), flush=True)
 """
 X = np.linspace(0, 1, 9)
@@ -67,11 +75,13 @@ def test_a_rehearsal_resumes_after_a_fault_and_guides_a_recovery(cli, map):
     assert "the rehearsal" in cli.refuses("recover", "status", "state")
     cli("recover", "undo", "state", "--rehearsal", "moved")
     assert "waiting" in cli("recover", "status", "state")
+    assert "moved" in cli.out
 
 
-def test_one_fault_counts_as_a_fall(cli, map):
-    Path("flaky").touch()
-    cli(*REHEARSE, 2)
+@pytest.mark.parametrize("fault", ["flaky", "wild"])
+def test_one_fault_counts_as_a_fall(cli, map, fault):
+    Path(fault).touch()
+    assert "Counted as falls: 2 faults" in cli(*REHEARSE, 2)
     assert "row 0 under hypothesis 1 counts as a fall" in cli.err
     assert ab.Rehearsal.load(map, "table").fell[:, :2].tolist() == [[True, False]] * 2
 
@@ -85,3 +95,43 @@ def test_files_that_do_not_belong_together_are_refused(cli, map):
     assert "no rehearsal" in cli.refuses("recover", "forecast", "state")
     assert "without a rehearsal" in cli.refuses("recover", "ask", "state", "--rehearsal", "table")
     assert "another kind" in cli.refuses("map", "rehearse", "robot.toml", "map", "-o", "state")
+
+
+def test_a_table_that_changes_is_kept_for_the_recovery_that_uses_it(cli, map):
+    cli(*REHEARSE, 2)
+    cli("recover", "start", "map", "state", "--rehearsal", "table")
+    cli(*REHEARSE, 2)
+    assert not Path("table.previous").exists()
+    assert "table.previous" in cli(*REHEARSE, 3)
+    assert "has changed" in cli.refuses("recover", "ask", "state")
+    cli("recover", "ask", "state", "--rehearsal", "table.previous")
+
+
+def test_ctrl_c_keeps_whole_hypotheses_and_warns_off_another_restart(cli, map):
+    Path("slow").touch()
+    words = [*COMMAND, *(str(word) for word in REHEARSE), "4", "--restart"]
+    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
+        wait_for(Path("stalled").exists)
+        process.send_signal(signal.SIGINT)
+        assert "without --restart resumes" in process.communicate(timeout=30)[1]
+    assert process.returncode == 130 and len(ab.Rehearsal.load(map, "table")) == 2
+
+
+def test_mistakes_are_named_before_any_work(cli, map):
+    assert "--workers must be at most" in cli.refuses(*REHEARSE, 2, "--workers", 1e6)
+    robot = Path("robot.toml")
+    robot.write_text(robot.read_text().replace(sys.executable, "absent"))
+    assert "cannot run the command 'absent'" in cli.refuses(*REHEARSE, 2)
+    ab.Map(X[:0, None], X[:0, None], X[:0]).save("map")
+    assert "no rows" in cli.refuses(*REHEARSE, 2)
+    robot.write_text(robot.read_text() + "\nparameters.y = [0, 1]")
+    space = ab.Space(parameter_names=["y", "x"], descriptor_count=1)
+    ab.Map([[0, 1]], [[0]], [0], space=space).save("map")
+    assert "in another order: y, x" in cli.refuses(*REHEARSE, 2)
+
+
+def test_the_centroids_of_the_build_are_not_needed(cli, map):
+    robot = Path("robot.toml")
+    robot.write_text('centroids = "gone.npy"\n' + robot.read_text().replace(", bins = 9", ""))
+    cli(*REHEARSE, 2)
+    cli("refine", "start", "robot.toml", "map", "state", "--goal", 0.5)

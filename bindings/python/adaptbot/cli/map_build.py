@@ -5,17 +5,15 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-import shutil
 import sys
 from argparse import Namespace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from adaptbot.cli.shell import Commands, check_output, command, complain, count_of, whole
-from adaptbot.cli.stored import check_replaceable, load_map
+from adaptbot.cli.stored import check_replaceable, keep_previous, load_map
+from adaptbot.cli.worker_flags import add_worker_flags, interruption, worker_count
 from adaptbot.elites import Elites, Fault
 from adaptbot.errors import ArgumentError, EvaluationError, MismatchError
-from adaptbot.map import Map
 
 if TYPE_CHECKING:
     from adaptbot.cli.robot_file import Robot
@@ -50,7 +48,6 @@ Every result goes into MAP.checkpoint, so the same command resumes an interrupte
 higher --evaluations carries on a finished one."""
 
 _FAULTS_SHOWN = 10
-_MAX_WORKERS = 4096
 
 
 def add_to(commands: Commands) -> None:
@@ -65,15 +62,8 @@ def add_to(commands: Commands) -> None:
     parser.add_argument(
         "--start-map", metavar="MAP", help="begin with this map's rows, in place of the file's"
     )
-    place = parser.add_mutually_exclusive_group()
-    place.add_argument(
-        "--workers", type=whole(1), metavar="N", help="evaluators at once (default one a core)"
-    )
-    place.add_argument("--scheduler", metavar="ADDRESS", help="evaluate on this Dask cluster")
     parser.add_argument("--restart", action="store_true", help="discard the checkpoint first")
-    parser.add_argument(
-        "--show-stderr", action="store_true", help="let the evaluator's stderr through"
-    )
+    add_worker_flags(parser, has_cluster=True)
 
 
 class _FaultLog:
@@ -99,16 +89,15 @@ def _build(arguments: Namespace) -> None:
     from adaptbot._checkpoint import discard
     from adaptbot.cli.robot_file import read_robot
 
-    robot = read_robot(arguments.robot, arguments.seed)
+    robot, workers = read_robot(arguments.robot), worker_count(arguments)
+    elites = robot.search(arguments.seed)
     evaluations = arguments.evaluations or robot.evaluations
     if not evaluations:
         raise ArgumentError(f"give --evaluations, or set evaluations in {arguments.robot}")
-    if (arguments.workers or 0) > _MAX_WORKERS:
-        raise ArgumentError(f"--workers must be at most {_MAX_WORKERS}")
     check_output(arguments.output, arguments.robot)
     check_replaceable(arguments.output, "MAP")
     if start_map := arguments.start_map or robot.start_map:
-        _start_from(start_map, robot.elites)
+        _start_from(start_map, robot, elites)
     checkpoint, faults = f"{arguments.output}.checkpoint", _FaultLog(f"{arguments.output}.faults")
     if arguments.restart:
         discard(checkpoint)
@@ -121,58 +110,53 @@ def _build(arguments: Namespace) -> None:
             os.unlink(faults.path)
 
     try:
-        _search(robot, evaluations, checkpoint, faults, arguments)
+        _search(robot, elites, evaluations, checkpoint, faults, workers, arguments)
     except KeyboardInterrupt:
-        raise KeyboardInterrupt("interrupted; the same command resumes the build") from None
+        raise interruption("build", arguments) from None
     except MismatchError as error:
         raise MismatchError(f"{error}; to begin again, give --restart") from None
     except EvaluationError as error:
         first_line = str(error).partition("\n")[0]
         raise EvaluationError(f"{first_line} (see {faults.path})") from None
 
-    if not robot.elites.stats.elites:
+    if not elites.stats.elites:
         discard(checkpoint)
         raise EvaluationError("every evaluation failed or was discarded, so there is no map")
-    _save(robot.elites.to_map(), arguments.output)
-    _report(robot.elites, faults)
+    map = elites.to_map()
+    keep_previous(arguments.output, map, "map")
+    map.save(arguments.output)
+    _report(elites, faults)
 
 
-def _start_from(path: str, elites: Elites) -> None:
+def _start_from(path: str, robot: Robot, elites: Elites) -> None:
     map = load_map(path)
-    for kind in "parameter", "descriptor":
-        ours, theirs = (getattr(each.space, f"{kind}_names") for each in (elites, map))
-        if theirs and theirs != ours and sorted(theirs) == sorted(ours):
-            raise ArgumentError(
-                f"{path} has its {kind}s in another order: {', '.join(theirs):.200}"
-            )
     try:
+        robot.check_columns(map, "parameter", "descriptor")
         elites.add(map)
-    except ArgumentError as error:
+    except (ArgumentError, MismatchError) as error:
         raise ArgumentError(f"cannot start from {path}: {error}") from None
 
 
-def _save(map: Map, path: str) -> None:
-    """Keeps the map that it replaces, which was costly and which a recovery may still need."""
-    if os.path.exists(path) and Path(path).read_bytes() not in (b"", map.to_bytes()):
-        shutil.copyfile(path, f"{path}.previous")
-        print(f"The map that was there is now {path}.previous.")
-    map.save(path)
-
-
 def _search(
-    robot: Robot, evaluations: int, checkpoint: str, faults: _FaultLog, arguments: Namespace
+    robot: Robot,
+    elites: Elites,
+    evaluations: int,
+    checkpoint: str,
+    faults: _FaultLog,
+    workers: int,
+    arguments: Namespace,
 ) -> None:
     from adaptbot.cli.workers import Program, on_cluster, on_this_machine
 
-    width = robot.elites.space.descriptor_count
+    width = robot.space.descriptor_count
     program = Program(robot.command, robot.folder, robot.timeout, width, arguments.show_stderr)
     place: contextlib.AbstractContextManager[Any]
     if arguments.scheduler:
         place = on_cluster(program, arguments.scheduler)
     else:
-        place = on_this_machine(program, arguments.workers or len(os.sched_getaffinity(0)))
+        place = on_this_machine(program, workers)
     with place as executor:
-        robot.elites.run(
+        elites.run(
             program,
             evaluations,
             numbered=True,

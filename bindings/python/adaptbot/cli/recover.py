@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import json
-import os
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
 import numpy as np
 
-from adaptbot.cli.shell import Commands, check_output, command, count_of, number, one_line, whole
+from adaptbot.cli.shell import Commands, command, count_of, number, one_line, whole
 from adaptbot.cli.stored import State, changing, load_map
+from adaptbot.cli.trials import (
+    add_new_state,
+    add_outcomes,
+    check_new_state,
+    check_pending,
+    report_progress,
+    report_undo,
+)
 from adaptbot.errors import ArgumentError
 from adaptbot.recovery import Recovery, Trial
 from adaptbot.rehearsal import Rehearsal
@@ -46,8 +53,7 @@ _SETTINGS = {
 def add_to(commands: Commands) -> None:
     """Adds start, forecast, ask, tell, undo and status."""
     parser = command(commands, "start", _start, "begin a recovery on a map")
-    parser.add_argument("map", metavar="MAP", help="from `map build` or `map import`")
-    parser.add_argument("state", metavar="STATE", help="the file in which to keep the trials")
+    add_new_state(parser)
     parser.add_argument("--rehearsal", metavar="FILE", help="from `map rehearse`, as the prior")
     for name, summary in _SETTINGS.items():
         default = (Recovery.__init__.__kwdefaults__ or {})[name]
@@ -65,7 +71,6 @@ def add_to(commands: Commands) -> None:
         "and not relative to its spread",
     )
     parser.add_argument("--allow-repeats", action="store_true", help="let a row be tried again")
-    parser.add_argument("--force", action="store_true", help="replace STATE if it exists")
 
     summary = "say how many trials a rehearsed recovery is likely to need, before the first"
     parser = _on_state(command(commands, "forecast", _forecast, summary))
@@ -77,11 +82,7 @@ def add_to(commands: Commands) -> None:
     parser.add_argument(
         "score", metavar="SCORE", nargs="?", type=number, help="in the map's units; may be negative"
     )
-    parser.add_argument("--fell", action="store_true", help="it was unsafe: never suggest it again")
-    parser.add_argument("--lost", action="store_true", help="the measurement failed: ask again")
-    parser.add_argument(
-        "--trial", type=whole(1), metavar="N", help="refuse the result unless trial N is pending"
-    )
+    add_outcomes(parser, "never suggest it again")
 
     _on_state(command(commands, "undo", _undo, "take back the last tell"))
 
@@ -97,11 +98,7 @@ def _on_state(parser: ArgumentParser) -> ArgumentParser:
 
 
 def _start(arguments: Namespace) -> None:
-    check_output(arguments.state, *filter(None, (arguments.map, arguments.rehearsal)))
-    if os.path.exists(arguments.state) and os.path.getsize(arguments.state) and not arguments.force:
-        raise ArgumentError(
-            f"{arguments.state} exists; to discard it and start again, give --force"
-        )
+    check_new_state(arguments, arguments.rehearsal)
     map = load_map(arguments.map)
     recovery = Recovery(
         map,
@@ -143,17 +140,14 @@ def _tell(arguments: Namespace) -> None:
     if (arguments.score is not None) + arguments.fell + arguments.lost != 1:
         raise ArgumentError("tell needs exactly one of SCORE, --fell and --lost")
     with changing(arguments.state, arguments.map, arguments.rehearsal) as recovery:
-        pending = recovery.stats.pending_id
-        if pending and arguments.trial not in (None, pending):
-            raise ArgumentError(f"trial {pending} is waiting for its result, not {arguments.trial}")
+        check_pending(recovery, arguments.trial)
         recovery.tell(arguments.score, fell=arguments.fell, lost=arguments.lost)
 
 
 def _undo(arguments: Namespace) -> None:
     with changing(arguments.state, arguments.map, arguments.rehearsal) as recovery:
         recovery.undo()
-    pending = recovery.stats.pending_id
-    print(f"Trial {pending} is waiting for its result again." if pending else "Undone: ask again.")
+    report_undo(recovery)
 
 
 def _status(arguments: Namespace) -> None:
@@ -166,6 +160,8 @@ def _status(arguments: Namespace) -> None:
         return
 
     print(f"Map: {one_line(state.map_path)}, {count_of(len(recovery.map), 'behaviour')}")
+    if state.rehearsal_path:
+        print(f"Rehearsal: {one_line(state.rehearsal_path)}")
     if trials:
         print(f"\n{'trial':>7} {'row':>9} {'predicted':>11} {'measured':>11}")
         for trial in trials:
@@ -173,13 +169,7 @@ def _status(arguments: Namespace) -> None:
             mark = "  best" if best and best.id == trial.id else ""
             print(f"{trial.id:7} {trial.row:9} {trial.predicted:11.4g} {measured:>11}{mark}")
         print()
-    spent = f"{stats.trials} of {count_of(recovery.options['max_trials'], 'trial')}"
-    if stats.stop:
-        print(f"Done after {spent}: {stats.stop.replace('_', ' ')}.")
-    elif stats.pending_id:
-        print(f"{spent} spent. Trial {stats.pending_id} is waiting for its result.")
-    else:
-        print(f"{spent} spent. Ask for the next.")
+    report_progress(recovery)
 
 
 def _ending(recovery: Recovery) -> dict[str, Any]:

@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 import json
-import os
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
 import numpy as np
 
-from adaptbot.cli.shell import Commands, check_output, command, count_of, number, one_line, whole
+from adaptbot.cli.shell import Commands, command, count_of, number, one_line, whole
 from adaptbot.cli.stored import RefineState, load_map, refining
+from adaptbot.cli.trials import (
+    add_new_state,
+    add_outcomes,
+    check_new_state,
+    check_pending,
+    report_progress,
+    report_undo,
+)
+from adaptbot.cli.worker_flags import add_worker_flags, worker_count
 from adaptbot.errors import ArgumentError
 from adaptbot.refinement import Refinement, Trial
 
@@ -46,8 +54,7 @@ def add_to(commands: Commands) -> None:
     """Adds start, ask, tell, undo and status."""
     parser = command(commands, "start", _start, "begin a search for a goal", _START)
     parser.add_argument("robot", metavar="ROBOT.toml", help="names the evaluator, as below")
-    parser.add_argument("map", metavar="MAP", help="from `map build` or `map import`")
-    parser.add_argument("state", metavar="STATE", help="the file in which to keep the trials")
+    add_new_state(parser)
     numbers: dict[str, Any] = {"type": number, "nargs": "+", "metavar": "N"}
     parser.add_argument("--goal", required=True, help="the descriptors that are wanted", **numbers)
     parser.add_argument("--goal-score", type=number, metavar="N", help="the score that is wanted")
@@ -58,26 +65,15 @@ def add_to(commands: Commands) -> None:
         default = (Refinement.__init__.__kwdefaults__ or {})[name]
         flag, text = f"--{name.replace('_', '-')}", f"{summary} (default {default})"
         parser.add_argument(flag, type=kind, default=default, metavar="N", help=text)
-    parser.add_argument("--force", action="store_true", help="replace STATE if it exists")
 
     summary = "print the next trial, or the result, as JSON"
-    parser = _on_state(command(commands, "ask", _ask, summary, _ASK))
-    parser.add_argument(
-        "--workers", type=whole(1), metavar="N", help="evaluators at once (default one a core)"
-    )
-    parser.add_argument(
-        "--show-stderr", action="store_true", help="let the evaluator's stderr through"
-    )
+    add_worker_flags(_on_state(command(commands, "ask", _ask, summary, _ASK)))
 
     parser = _on_state(command(commands, "tell", _tell, "report how the trial went"))
     parser.add_argument(
         "readings", metavar="READING", nargs="*", type=number, help="in the order of the goal"
     )
-    parser.add_argument("--fell", action="store_true", help="it was unsafe: keep away from it")
-    parser.add_argument("--lost", action="store_true", help="the measurement failed: ask again")
-    parser.add_argument(
-        "--trial", type=whole(1), metavar="N", help="refuse the result unless trial N is pending"
-    )
+    add_outcomes(parser, "keep away from it")
 
     _on_state(command(commands, "undo", _undo, "take back the last tell"))
 
@@ -95,13 +91,9 @@ def _on_state(parser: ArgumentParser) -> ArgumentParser:
 def _start(arguments: Namespace) -> None:
     from adaptbot.cli.refine_model import read_robot_of
 
-    check_output(arguments.state, arguments.map, arguments.robot)
-    if os.path.exists(arguments.state) and os.path.getsize(arguments.state) and not arguments.force:
-        raise ArgumentError(
-            f"{arguments.state} exists; to discard it and start again, give --force"
-        )
+    check_new_state(arguments, arguments.robot)
     map = load_map(arguments.map)
-    space = read_robot_of(map, arguments.robot).elites.space
+    space = read_robot_of(map, arguments.robot).space
     goal, table = arguments.goal, None
     _check_count("--goal", goal, map.descriptors.shape[1], "one for each descriptor")
     if arguments.goal_score is not None:
@@ -133,7 +125,7 @@ def _ask(arguments: Namespace) -> None:
 
     with refining(arguments.state, arguments.map, arguments.robot) as state:
         robot = read_robot_of(state.search.map, state.robot_path)
-        trial = ask_with(robot, state.search, arguments.workers, arguments.show_stderr)
+        trial = ask_with(robot, state.search, worker_count(arguments), arguments.show_stderr)
     print(json.dumps(_as_json(trial) or _ending(state.search)))
 
 
@@ -145,16 +137,14 @@ def _tell(arguments: Namespace) -> None:
         search = state.search
         if readings:
             _check_count("tell", readings, len(search.goal), "in the order of the goal")
-        pending = search.stats.pending_id
-        if pending and arguments.trial not in (None, pending):
-            raise ArgumentError(f"trial {pending} is waiting for its result, not {arguments.trial}")
+        check_pending(search, arguments.trial)
         search.tell(readings, fell=arguments.fell, lost=arguments.lost)
 
 
 def _undo(arguments: Namespace) -> None:
     with refining(arguments.state, arguments.map, arguments.robot) as state:
         state.search.undo()
-    print(f"Trial {state.search.stats.pending_id} is waiting for its result again.")
+    report_undo(state.search)
 
 
 def _status(arguments: Namespace) -> None:
@@ -175,12 +165,7 @@ def _status(arguments: Namespace) -> None:
             mark = "  best" if best and best.id == trial.id else ""
             print(f"{trial.id:7} {trial.row:9} {trial.predicted_distance:11.4g} {missed:>11}{mark}")
         print()
-    spent = f"{stats.trials} of {count_of(search.options['max_trials'], 'trial')}"
-    waiting = f"Trial {stats.pending_id} is waiting for its result."
-    if stats.stop:
-        print(f"Done after {spent}: {stats.stop.replace('_', ' ')}.")
-    else:
-        print(f"{spent} spent. {waiting if stats.pending_id else 'Ask for the next.'}")
+    report_progress(search)
 
 
 def _ending(search: Refinement) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from concurrent.futures import Executor
 
 import numpy as np
@@ -12,7 +11,7 @@ from adaptbot._c.refinement import ABOT_REFINEMENT_MAX_BATCH
 from adaptbot.cli.robot_file import Robot, read_robot
 from adaptbot.cli.shell import complain
 from adaptbot.cli.workers import Program, on_this_machine
-from adaptbot.errors import EvaluationError, MismatchError
+from adaptbot.errors import EvaluationError
 from adaptbot.map import Map
 from adaptbot.refinement import Refinement, Trial
 
@@ -21,13 +20,8 @@ _FAULTS_SHOWN = 10
 
 def read_robot_of(map: Map, path: str) -> Robot:
     """Reads a robot's file, which must have as many columns as the map, and in its order."""
-    robot = read_robot(path, None)
-    for noun, table in ("parameter", map.parameters), ("descriptor", map.descriptors):
-        ours, theirs = (getattr(x, f"{noun}_names") for x in (robot.elites.space, map.space))
-        if len(ours) != table.shape[1]:
-            raise MismatchError(f"{path} has {len(ours)} {noun}s, but the map has {table.shape[1]}")
-        if theirs and list(ours) != list(theirs) and sorted(ours) == sorted(theirs):
-            raise MismatchError(f"{path} lists the map's {noun}s in another order")
+    robot = read_robot(path)
+    robot.check_columns(map, "parameter", "descriptor")
     return robot
 
 
@@ -65,13 +59,11 @@ class _Model:
             complain(f"a candidate is passed over: {reason}")
 
 
-def ask_with(
-    robot: Robot, search: Refinement, workers: int | None, show_stderr: bool
-) -> Trial | None:
+def ask_with(robot: Robot, search: Refinement, workers: int, show_stderr: bool) -> Trial | None:
     """Asks for the next trial. The evaluator is started only if that needs it."""
     width = search.map.descriptors.shape[1]
     program = Program(robot.command, robot.folder, robot.timeout, width, show_stderr)
-    workers = min(workers or len(os.sched_getaffinity(0)), ABOT_REFINEMENT_MAX_BATCH)
+    workers = min(workers, ABOT_REFINEMENT_MAX_BATCH)
     # The ask takes a thread of its own, so that Ctrl-C here ends the workers that it waits for.
     with on_this_machine(program, workers + 1) as executor:
         model = _Model(program, executor, len(search.goal), robot.max_faults)

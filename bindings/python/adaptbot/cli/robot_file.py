@@ -1,4 +1,4 @@
-"""The TOML file that describes a robot to `adaptbot map build`."""
+"""The TOML file that describes a robot to `map build`, `map rehearse` and `refine`."""
 
 from __future__ import annotations
 
@@ -6,18 +6,17 @@ import difflib
 import os
 import shlex
 import sys
-import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from typing import Any
 
-import numpy as np
-
-from adaptbot._arrays import Array
 from adaptbot._c.map import ABOT_MAP_MAX_DESCRIPTORS, ABOT_MAP_MAX_PARAMETERS
 from adaptbot._ffi import integer, real
+from adaptbot.cli.centroid_file import read_centroids
 from adaptbot.elites import Elites, Emitter
-from adaptbot.errors import ArgumentError, Error, FormatError
+from adaptbot.errors import ArgumentError, Error, FormatError, MismatchError
+from adaptbot.map import Map
 from adaptbot.space import Space
 
 if sys.version_info >= (3, 11):
@@ -45,18 +44,51 @@ class Robot:
     max_faults: int
     evaluations: int | None
     start_map: str | None
-    elites: Elites
+    space: Space
+    path: str
+    _settings: dict[str, Any]
+
+    def search(self, seed: int | None) -> Elites:
+        """Its MAP-Elites, with any `seed` in place of its own. Centroids can make this slow."""
+        settings = self._settings | ({} if seed is None else {"seed": seed})
+        centroids = settings.get("centroids")
+        if isinstance(centroids, str):
+            names = self.space.descriptor_names or ()
+            centroids = read_centroids(os.path.join(self.folder, centroids), names)
+        with _blaming(self.path):
+            if isinstance(centroids, bool):
+                raise ArgumentError("centroids must be a number, a list of points or a file's name")
+            options = {key: settings[key] for key in _SEARCH_KEYS if key in settings}
+            emitters = _emitters(settings.get("emitters", []))
+            return Elites(self.space, emitters, centroids=centroids, **options)
+
+    def check_columns(self, map: Map, *nouns: str) -> None:
+        """Refuses a map with another number of "parameter"s or "descriptor"s, or another order."""
+        for noun in nouns:
+            ours, theirs = (getattr(x, f"{noun}_names") for x in (self.space, map.space))
+            if len(ours) != (count := getattr(map.space, f"{noun}_count")):
+                raise MismatchError(f"{self.path} has {len(ours)} {noun}s, but the map has {count}")
+            if theirs and theirs != ours and sorted(theirs) == sorted(ours):
+                raise MismatchError(
+                    f"the map has the {noun}s of {self.path} in another order: "
+                    f"{', '.join(theirs):.200}"
+                )
 
 
-def read_robot(path: str, seed: int | None) -> Robot:
-    """Reads the file, with `seed` in place of its own if that is given."""
-    try:
+def read_robot(path: str) -> Robot:
+    """Reads the file."""
+    with _blaming(path):
         with open(path, encoding="utf-8-sig") as file:
             text = file.read(MAX_BYTES + 1)
         if len(text) > MAX_BYTES:
             raise ArgumentError(f"the file is longer than the limit of {MAX_BYTES >> 20} MiB")
-        settings = tomllib.loads(text) | ({} if seed is None else {"seed": seed})
-        return _robot(settings, os.path.dirname(os.path.abspath(path)))
+        return _robot(tomllib.loads(text), path)
+
+
+@contextmanager
+def _blaming(path: str) -> Iterator[None]:
+    try:
+        yield
     except UnicodeError:
         raise FormatError(f"{path}: the file is not UTF-8 text, as TOML must be") from None
     except tomllib.TOMLDecodeError as error:
@@ -67,7 +99,7 @@ def read_robot(path: str, seed: int | None) -> Robot:
         raise FormatError(f"{path}: {error}") from None
 
 
-def _robot(settings: dict[str, Any], folder: str) -> Robot:
+def _robot(settings: dict[str, Any], path: str) -> Robot:
     _check_keys("the file", settings, _KEYS, needed=("command", "parameters", "descriptors"))
     command = settings["command"]
     words = shlex.split(command) if isinstance(command, str) else command
@@ -79,14 +111,10 @@ def _robot(settings: dict[str, Any], folder: str) -> Robot:
     evaluations = settings.get("evaluations")
     if evaluations is not None:
         evaluations = integer("evaluations", evaluations, 1, 2**62)
-    options = {key: settings[key] for key in _SEARCH_KEYS if key in settings}
     start_map = settings.get("start_map")
     if not isinstance(start_map, str | None):
         raise ArgumentError('start_map must be the name of a file, such as "old.map"')
-    space, emitters = _space(settings), _emitters(settings.get("emitters", []))
-    options["centroids"] = settings.get("centroids")
-    if isinstance(options["centroids"], str):
-        options["centroids"] = _read_centroids(os.path.join(folder, options["centroids"]))
+    folder = os.path.dirname(os.path.abspath(path))
     return Robot(
         command=words,
         folder=folder,
@@ -94,7 +122,9 @@ def _robot(settings: dict[str, Any], folder: str) -> Robot:
         max_faults=integer("max_faults", settings.get("max_faults", 20), 1, 2**62),
         evaluations=evaluations,
         start_map=start_map and os.path.join(folder, start_map),
-        elites=Elites(space, emitters, **options),
+        space=_space(settings),
+        path=path,
+        _settings=settings,
     )
 
 
@@ -165,21 +195,6 @@ def _check_pair(where: str, pair: Any, may_be_equal: bool) -> None:
             if -1e100 <= lower <= upper <= 1e100 and (may_be_equal or lower < upper):
                 return
     raise ArgumentError(f"{where} needs two finite numbers, the lower first (got {pair!r:.80})")
-
-
-def _read_centroids(path: str) -> Array:
-    """NumPy's .npy, as pyribs takes, or text with spaces, as pymap_elites writes."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("error", UserWarning)  # an empty file
-            if path.endswith(".npy"):
-                return np.asarray(np.load(path))
-            return np.loadtxt(path, ndmin=2, encoding="utf-8-sig")
-    except (ValueError, EOFError, UserWarning) as error:
-        raise ArgumentError(
-            f"{path} must be a .npy file, or UTF-8 text with a centroid a line, spaces between "
-            f"its numbers and no header: {error}"
-        ) from None
 
 
 def _emitters(tables: Any) -> list[Emitter]:

@@ -7,8 +7,10 @@ import contextlib
 import fcntl
 import json
 import os
+import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 from adaptbot._files import replacing
@@ -63,6 +65,13 @@ def check_replaceable(path: str, kind: str | None) -> None:
         return
     if kind_of(path) != kind:
         raise ArgumentError(f"{path} is a file of another kind: delete it, or choose another name")
+
+
+def keep_previous(path: str, replacement: Saved, noun: str) -> None:
+    """Copies a file that is about to change, which was costly and which a recovery may need."""
+    if os.path.exists(path) and Path(path).read_bytes() not in (b"", replacement.to_bytes()):
+        shutil.copyfile(path, f"{path}.previous")
+        print(f"The {noun} that was there is now {path}.previous.", flush=True)
 
 
 def load_map(path: str) -> Map:

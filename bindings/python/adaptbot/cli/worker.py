@@ -32,12 +32,14 @@ class Worker:
 
     _process: Any  # its pipes are typed as optional
 
-    def __init__(self, command: list[str], folder: str, show_stderr: bool) -> None:
+    def __init__(
+        self, command: list[str], folder: str, show_stderr: bool, variables: dict[str, str]
+    ) -> None:
         # A process group of its own keeps Ctrl-C from it, and lets `end` reach its children.
         self._process = subprocess.Popen(
             command,
             cwd=folder,
-            env={"PYTHONUNBUFFERED": "1"} | dict(os.environ),
+            env={"PYTHONUNBUFFERED": "1"} | dict(os.environ) | variables,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=None if show_stderr else subprocess.PIPE,

@@ -61,6 +61,8 @@ class Program:
     timeout: float
     descriptor_count: int
     show_stderr: bool
+    variables: dict[str, str] = field(default_factory=dict)
+    """Added to its environment."""
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def __call__(self, parameters: Array, number: int) -> Result:
@@ -94,7 +96,7 @@ class Program:
 
     def _start(self) -> Worker:
         try:
-            return Worker(self.command, self.folder, self.show_stderr)
+            return Worker(self.command, self.folder, self.show_stderr, self.variables)
         except OSError as error:
             is_shell = self.command[0] == "cd" or "=" in self.command[0]
             hint = "; there is no shell, so use sh -c '...'" if is_shell else ""
