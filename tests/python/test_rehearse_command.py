@@ -107,6 +107,16 @@ def test_a_table_that_changes_is_kept_for_the_recovery_that_uses_it(cli, map):
     cli("recover", "ask", "state", "--rehearsal", "table.previous")
 
 
+def test_the_file_that_has_changed_is_the_one_named(cli, map):
+    other = ab.Map(X[:, None], X[:, None], X)
+    ab.Rehearsal(map, [X, X]).save("table")
+    cli("recover", "start", "map", "state", "--rehearsal", "table")
+    ab.Rehearsal(other, [X, X]).save("table")
+    assert "the old one with --rehearsal" in cli.refuses("recover", "ask", "state")
+    other.save("map")
+    assert "the old one with --map" in cli.refuses("recover", "ask", "state")
+
+
 def test_ctrl_c_keeps_whole_hypotheses_and_warns_off_another_restart(cli, map):
     Path("slow").touch()
     words = [*COMMAND, *(str(word) for word in REHEARSE), "4", "--restart"]

@@ -50,7 +50,7 @@ class Robot:
 
     def search(self, seed: int | None) -> Elites:
         """Its MAP-Elites, with any `seed` in place of its own. Centroids can make this slow."""
-        settings = self._settings | ({} if seed is None else {"seed": seed})
+        settings: dict[str, Any] = self._settings | ({} if seed is None else {"seed": seed})
         centroids = settings.get("centroids")
         if isinstance(centroids, str):
             names = self.space.descriptor_names or ()

@@ -109,7 +109,11 @@ class State:
 
 
 def _resume_recovery(map: Map, snapshot: bytes, rehearsal_path: str | None = None) -> Recovery:
-    rehearsal = Rehearsal.load(map, rehearsal_path) if rehearsal_path else None
+    rehearsal = None
+    if rehearsal_path:
+        # If the two files disagree, the snapshot says which of them has changed.
+        with contextlib.suppress(MismatchError):
+            rehearsal = Rehearsal.load(map, rehearsal_path)
     return Recovery.from_bytes(map, snapshot, rehearsal)
 
 
@@ -209,7 +213,7 @@ def _read(
     try:
         return resume(map, snapshot, *files[1:]), files
     except MismatchError as error:
-        at = -1 if "another rehearsal" in str(error) else 0
+        at = -1 if "rehearsal" in str(error) else 0
         raise MismatchError(
             f"{path}: the {names[at]} {files[at]} has changed since this {kind.noun} started; "
             f"give the old one with --{names[at]}, or start again"
