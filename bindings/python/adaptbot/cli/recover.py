@@ -15,6 +15,7 @@ from adaptbot.cli.trials import (
     add_outcomes,
     check_new_state,
     check_pending,
+    on_state,
     report_progress,
     report_undo,
 )
@@ -91,10 +92,7 @@ def add_to(commands: Commands) -> None:
 
 
 def _on_state(parser: ArgumentParser) -> ArgumentParser:
-    parser.add_argument("state", metavar="STATE", help="from `recover start`")
-    parser.add_argument("--map", help="where the map is now, if it has moved")
-    parser.add_argument("--rehearsal", help="where the rehearsal is now, if it has moved")
-    return parser
+    return on_state(parser, "recover", "--rehearsal", "the rehearsal")
 
 
 def _start(arguments: Namespace) -> None:

@@ -15,6 +15,7 @@ from adaptbot.cli.trials import (
     add_outcomes,
     check_new_state,
     check_pending,
+    on_state,
     report_progress,
     report_undo,
 )
@@ -82,10 +83,7 @@ def add_to(commands: Commands) -> None:
 
 
 def _on_state(parser: ArgumentParser) -> ArgumentParser:
-    parser.add_argument("state", metavar="STATE", help="from `refine start`")
-    parser.add_argument("--map", help="where the map is now, if it has moved")
-    parser.add_argument("--robot", help="where the robot's file is now, if it has moved")
-    return parser
+    return on_state(parser, "refine", "--robot", "the robot's file")
 
 
 def _start(arguments: Namespace) -> None:

@@ -29,6 +29,14 @@ def check_new_state(arguments: Namespace, other_input: str | None) -> None:
         )
 
 
+def on_state(parser: ArgumentParser, group: str, flag: str, other_file: str) -> ArgumentParser:
+    """Adds the state file of a group of commands, and a flag for each file that it points to."""
+    parser.add_argument("state", metavar="STATE", help=f"from `{group} start`")
+    parser.add_argument("--map", help="where the map is now, if it has moved")
+    parser.add_argument(flag, help=f"where {other_file} is now, if it has moved")
+    return parser
+
+
 def add_outcomes(parser: ArgumentParser, after_a_fall: str) -> None:
     """Adds the flags of tell."""
     parser.add_argument("--fell", action="store_true", help=f"it was unsafe: {after_a_fall}")
