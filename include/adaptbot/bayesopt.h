@@ -4,8 +4,8 @@
  *
  * Ask for a trial, run it, tell the result, and repeat until ask returns ::ABOT_DONE. Trials,
  * results and the reasons to stop are those of recovery.h. Here a trial's `row` is its place among
- * the trials, and it has no `descriptors`. The next trial depends only on the options and on the
- * trials so far.
+ * the trials, it has no `descriptors`, and its `risk` is 0, as none is predicted. The next trial
+ * depends only on the options and on the trials so far.
  *
  * Only abot_bayesopt_create(), abot_bayesopt_load() and the two file functions allocate; see gp.h.
  */

@@ -91,6 +91,7 @@ def test_files_that_do_not_belong_together_are_refused(cli, map):
     assert "another map" in cli.refuses("recover", "start", "map", "state", "--rehearsal", "table")
     assert "a rehearsal, not a map" in cli.refuses("recover", "start", "table", "state")
     assert "--restart" in cli.refuses(*REHEARSE, 2)
+    assert "another kind" in cli.refuses("recover", "start", "map", "table", "--force")
     cli("recover", "start", "map", "state")
     assert "no rehearsal" in cli.refuses("recover", "forecast", "state")
     assert "without a rehearsal" in cli.refuses("recover", "ask", "state", "--rehearsal", "table")

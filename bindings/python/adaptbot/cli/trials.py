@@ -6,6 +6,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from adaptbot.cli.shell import check_output, count_of, whole
+from adaptbot.cli.stored import kind_of
 from adaptbot.errors import ArgumentError
 from adaptbot.recovery import Recovery
 from adaptbot.refinement import Refinement
@@ -23,7 +24,11 @@ def add_new_state(parser: ArgumentParser) -> None:
 def check_new_state(arguments: Namespace, other_input: str | None) -> None:
     """Refuses a state file that would replace an input, or unasked anything else."""
     check_output(arguments.state, *filter(None, (arguments.map, other_input)))
-    if os.path.exists(arguments.state) and os.path.getsize(arguments.state) and not arguments.force:
+    if not os.path.exists(arguments.state) or not os.path.getsize(arguments.state):
+        return
+    if kind_of(arguments.state) in ("MAP", "RHSL", "ELIT"):
+        raise ArgumentError(f"{arguments.state} is a file of another kind: choose another name")
+    if not arguments.force:
         raise ArgumentError(
             f"{arguments.state} exists; to discard it and start again, give --force"
         )
