@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -110,7 +110,7 @@ class _Screen:
     def __init__(self, results: Folder, life: Life) -> None:
         figure = Figure(figsize=(7.2, 4.2), dpi=100)
         self._life = life
-        self._canvas: Any = FigureCanvasAgg(figure)
+        self._canvas = cast(Any, FigureCanvasAgg(figure))  # matplotlib leaves its methods untyped
         self.scene = Scene(results, figure.add_axes((0, 0.3, 1, 0.56)))
         self._chart = tidy(figure.add_axes((0.07, 0.07, 0.91, 0.21)))
         draw_timeline(life, self._chart, marker_size=3)
