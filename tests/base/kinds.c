@@ -4,8 +4,6 @@
 #include <glob.h>
 
 enum {
-    TAG = 8,
-    VERSION = 12,
     FIELDS = 24,
     CHECKSUM_BYTES = 4
 };
@@ -18,14 +16,13 @@ static bytes sample_of(const subject *kind) {
 }
 
 static void require_a_kind(const char *function) {
-    const char *verb = strrchr(function, '_');
-    bool is_restore = strcmp(verb, "_restore") == 0, is_known = false;
+    bool is_known = !strstr(function, "_load") && !strstr(function, "_restore");
     FOR_EACH_SNAPSHOT_KIND(kind) {
-        char name[64];
-        snprintf(name, sizeof name, "abot_%s%s", kind->name, verb);
-        is_known |= strcmp(name, function) == 0 && (!is_restore || kind->snapshots->restore);
+        const char *verbs[] = {"load", "load_file", "restore"};
+        for (size_t i = 0; i < COUNT_OF(verbs) - !kind->snapshots->restore; i++)
+            is_known |= strcmp(snapshot_function_name(kind, verbs[i]), function) == 0;
     }
-    if (!is_known && (is_restore || strcmp(verb, "_load") == 0))
+    if (!is_known)
         fail_msg("No subject in tests/support/subjects has the snapshots of %s", function);
 }
 
@@ -94,9 +91,9 @@ TEST(another_kind_or_a_newer_version_is_named) {
         specimen s = empty_specimen(kind);
         bytes saved = sample_of(kind);
         assert_ptr_equal(subject_of_snapshot(saved.data, saved.size), kind);
-        saved.data[VERSION]++;
+        saved.data[SNAPSHOT_VERSION]++;
         assert_refused(try_forgery(&s, saved.data, saved.size), ABOT_ERROR_UNSUPPORTED, "newer");
-        saved.data[TAG]++;
+        saved.data[SNAPSHOT_TAG]++;
         assert_refused(try_forgery(&s, saved.data, saved.size), ABOT_ERROR_FORMAT, "is not of a");
         free(saved.data);
         free_specimen(&s);
@@ -108,7 +105,8 @@ static int open_fixtures(const subject *kind, int version, const glob_t *fixture
     int opened = 0;
     for (size_t i = 0; i < fixtures->gl_pathc; i++) {
         bytes saved = read_file(fixtures->gl_pathv[i]);
-        if (subject_of_snapshot(saved.data, saved.size) == kind && saved.data[VERSION] == version) {
+        if (subject_of_snapshot(saved.data, saved.size) == kind &&
+            saved.data[SNAPSHOT_VERSION] == version) {
             specimen s = empty_specimen(kind);
             assert_ok(kind->snapshots->load_file(&s, fixtures->gl_pathv[i], &error));
             drop_handle(&s);
@@ -126,7 +124,8 @@ TEST(every_version_of_every_kind_has_a_fixture_that_opens) {
     assert_int_equal(glob(FIXTURES "/*.abot", 0, NULL, &fixtures), 0);
     FOR_EACH_SNAPSHOT_KIND(kind) {
         bytes saved = sample_of(kind);
-        for (int version = 1; version <= saved.data[VERSION]; version++)
+        int first = kind->variant.suffix ? kind->variant.first_version : 1;
+        for (int version = first; version <= saved.data[SNAPSHOT_VERSION]; version++)
             if (!open_fixtures(kind, version, &fixtures))
                 fail_msg("tests/fixtures has no version %d of %s", version, kind->name);
         free(saved.data);

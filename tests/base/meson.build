@@ -4,7 +4,9 @@ c_tests += ['base/errors', 'base/files', 'base/pool', 'base/random', 'base/snaps
 # library's allocations.
 tests_folder = meson.project_source_root() / 'tests'
 subject_sources = ['../support/calls.c', '../support/subjects.c', '../support/wrapped.c']
-foreach stem : ['ahhs', 'amm', 'base', 'elites', 'map', 'motivation', 'rbn', 'sim']
+foreach stem : [
+  'ahhs', 'amm', 'base', 'elites', 'gp', 'map', 'motivation', 'rbn', 'recovery', 'refinement', 'sim',
+]
   subject_sources += '../support/subjects' / stem + '.c'
 endforeach
 

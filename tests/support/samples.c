@@ -46,6 +46,17 @@ abot_recovery *sample_recovery(const abot_map *map) {
     return recovery;
 }
 
+abot_rehearsal *sample_rehearsal(const abot_map *map) {
+    abot_rehearsal_table table = {.struct_size = sizeof table,
+                                  .hypothesis_count = 3,
+                                  .row_count = 3,
+                                  .scores = (const float[]){1.5F, -2, 0.25F, 0, 1, 2, 3, 0.5F, 0},
+                                  .fell = (const uint8_t[]){0, 0, 0, 1, 0, 0, 0, 0, 1}};
+    abot_rehearsal *rehearsal;
+    assert_ok(abot_rehearsal_create(map, &table, &rehearsal, &error));
+    return rehearsal;
+}
+
 abot_elites *sample_elites(const abot_map *map) {
     abot_emitter emitters[2];
     for (size_t i = 0; i < 2; i++) {

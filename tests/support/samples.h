@@ -10,6 +10,9 @@ abot_map *sample_map(void);
 /* With a prior, a forbidden row, and trials that were measured and lost, and one pending. */
 abot_recovery *sample_recovery(const abot_map *map);
 
+/* Three hypotheses for sample_map(), with two falls. */
+abot_rehearsal *sample_rehearsal(const abot_map *map);
+
 /* With two emitters, a start, the map's elites, a failure and a pending batch. */
 abot_elites *sample_elites(const abot_map *map);
 

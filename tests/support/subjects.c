@@ -2,12 +2,14 @@
 
 #include <glob.h>
 
-/* To add a kind of handle, define NAME_subject in subjects/, and name it here. */
+/* To add a kind of handle, define NAME_subject in subjects/, and name it here.
+ * A variant comes before the subject whose kind it shares. */
 #define SUBJECTS                                                                                   \
-    SUBJECT(pool), SUBJECT(map), SUBJECT(elites), SUBJECT(recovery), SUBJECT(rbn),                 \
+    SUBJECT(pool), SUBJECT(map), SUBJECT(elites), SUBJECT(rehearsal), SUBJECT(rehearsed),          \
+        SUBJECT(recovery), SUBJECT(refinement), SUBJECT(gp), SUBJECT(bayesopt), SUBJECT(rbn),      \
         SUBJECT(rbn_state), SUBJECT(coupling), SUBJECT(ahhs), SUBJECT(ahhs_genome),                \
         SUBJECT(ahhs_evolution), SUBJECT(motivation), SUBJECT(amm), SUBJECT(monitor),              \
-        SUBJECT(arena), SUBJECT(hexapod)
+        SUBJECT(arena), SUBJECT(hexapod), SUBJECT(arm)
 
 #define SUBJECT(name) name##_subject
 extern const subject SUBJECTS;
@@ -63,10 +65,16 @@ static bytes describe(const void *watched) {
     return s->subject->snapshots ? save_specimen(s) : s->subject->describe(s->handle);
 }
 
-static const char *name_of(const specimen *s, const char *verb) {
+const char *snapshot_function_name(const subject *of, const char *verb) {
     static _Thread_local char name[64];
-    snprintf(name, sizeof name, "abot_%s_%s", s->subject->name, verb);
+    bool has_suffix = of->variant.suffix && strncmp(verb, "save", 4) != 0;
+    snprintf(name, sizeof name, "abot_%s_%s%s", of->name, verb,
+             has_suffix ? of->variant.suffix : "");
     return name;
+}
+
+static const char *name_of(const specimen *s, const char *verb) {
+    return snapshot_function_name(s->subject, verb);
 }
 
 #define CALL_SNAPSHOT(s, verb, allocates, ...)                                                     \
@@ -165,11 +173,12 @@ const subject *subject_of_snapshot(const unsigned char *data, size_t size) {
         if (subjects[i]->snapshots && !tags[i][0]) {
             specimen s = used_specimen(subjects[i]);
             bytes saved = save_specimen(&s);
-            memcpy(tags[i], saved.data + 8, 4);
+            memcpy(tags[i], saved.data + SNAPSHOT_TAG, 4);
             free(saved.data);
             free_specimen(&s);
         }
-        if (subjects[i]->snapshots && memcmp(tags[i], data + 8, 4) == 0)
+        if (subjects[i]->snapshots && memcmp(tags[i], data + SNAPSHOT_TAG, 4) == 0 &&
+            (!subjects[i]->variant.owns || subjects[i]->variant.owns(data, size)))
             return subjects[i];
     }
     return NULL;

@@ -36,6 +36,12 @@ typedef struct subject {
     void (*destroy)(void *handle);
     const snapshot_functions *snapshots;
     bytes (*describe)(const void *handle); /* its changing state, if it has no snapshots */
+    /* If its snapshots are another subject's kind, but are opened by functions of their own. */
+    struct {
+        const char *suffix; /* of those functions' names */
+        int first_version;
+        bool (*owns)(const unsigned char *data, size_t size);
+    } variant;
 } subject;
 
 struct specimen {
@@ -44,8 +50,15 @@ struct specimen {
 };
 
 enum {
-    MOST_SUBJECTS = 64
+    MOST_SUBJECTS = 64,
+    WILD_MAP_ROWS = 19, /* the most in a map of map_subject; more than a vector's worth */
+    SNAPSHOT_TAG = 8,
+    SNAPSHOT_VERSION = 12
 };
+
+/* For the subjects that borrow a map. */
+extern const subject map_subject;
+void take_map_back(void *map);
 
 /* Ends with NULL. */
 extern const subject *const subjects[MOST_SUBJECTS];
@@ -78,7 +91,10 @@ void look_and_save(const specimen *s);
  */
 abot_status try_forgery(const specimen *empty, const unsigned char *data, size_t size);
 
-/* The subject whose snapshots carry the four letters of this one, or NULL. */
+/* Such as abot_map_load, for "load". It lasts until this thread's next call. */
+const char *snapshot_function_name(const subject *of, const char *verb);
+
+/* The subject that opens snapshots like this one, or NULL. */
 const subject *subject_of_snapshot(const unsigned char *data, size_t size);
 
 /* Calls `visit` with the name of each function that the public headers declare. */

@@ -3,18 +3,24 @@
 
 enum {
     EMITTERS = 3,
+    KINDS = ABOT_EMITTER_REEVALUATE + 1,
+    CENTROIDS = 3,
     MOST_NUMBERS = 256 /* in a batch that is worth the time */
 };
 
 static void *make_elites(const void *borrowed) {
     (void)borrowed;
+    uint32_t first_kind = any_below(KINDS);
     abot_emitter emitters[EMITTERS];
     for (int i = 0; i < EMITTERS; i++) {
         CALL_PLAIN(abot_emitter_init, &emitters[i], sizeof *emitters);
-        emitters[i].kind = wild(i);
-        emitters[i].batch_size = 2;
+        emitters[i].kind = wild((int32_t)(first_kind + (uint32_t)i) % KINDS);
+        emitters[i].batch_size = 2 + 2 * any_below(2);
+        emitters[i].separable = any_below(2);
+        emitters[i].patience = any_below(3);
         SPOIL_FIELDS(emitters[i], batch_size, padding);
-        SPOIL_FIELDS(emitters[i], rate, eta);
+        SPOIL_FIELDS(emitters[i], rate, line_sigma);
+        SPOIL_FIELDS(emitters[i], separable, patience);
     }
     double bounds[] = {-1, 0, 1, 10, 0, 4}, start[] = {0, 5};
     SPOIL(bounds, 6);
@@ -31,6 +37,15 @@ static void *make_elites(const void *borrowed) {
     o.initial_samples = 4;
     SPOIL_FIELDS(o, seed, initial_samples);
     o.qd_offset = wild(0.0);
+    o.isa = wild(o.isa);
+    SPOIL_FIELDS(o, learning_rate, threshold_min);
+    double centroids[CENTROIDS] = {0.5, 2, 3};
+    SPOIL(centroids, CENTROIDS);
+    if (any_below(2)) {
+        space.bins = NULL;
+        o.centroids = any_below(4) ? centroids : NULL;
+        o.centroid_count = wild((uint32_t)CENTROIDS) % (CENTROIDS + 1);
+    }
     abot_elites *elites = NULL;
     CALL_ALLOCATING(abot_elites_create, wild(&space), wild(&o), wild(&elites));
     return elites;
@@ -63,6 +78,8 @@ static void run(abot_elites *elites, uint64_t evaluations) {
 
 static void drive_elites(void *elites, const void *borrowed) {
     (void)borrowed;
+    /* The search reads the batch here until it is told, which may be after this returns. */
+    static _Thread_local double parameters[MOST_NUMBERS];
     abot_batch batch = {sizeof batch};
     for (int i = 0; i < 3; i++) {
         double scores[MOST_NUMBERS], descriptors[MOST_NUMBERS];
@@ -70,6 +87,13 @@ static void drive_elites(void *elites, const void *borrowed) {
         if (!CALL(abot_elites_ask, elites, &batch) ||
             (size_t)batch.count * batch.descriptor_count > MOST_NUMBERS)
             return;
+        size_t length = (size_t)batch.count * batch.parameter_count;
+        if (length > MOST_NUMBERS)
+            return;
+        bool is_lent = i == 1 && CALL(abot_elites_ask_into, wild(elites), wild(parameters),
+                                      wild_length(length), wild(&SIZED(abot_batch)));
+        if (is_lent)
+            batch.parameters = parameters;
         evaluate(NULL, &batch, 0, scores, descriptors);
         CALL_ALLOCATING(abot_elites_tell, wild(elites), wild(batch.first), wild(scores),
                         wild(descriptors), wild_length(batch.count));

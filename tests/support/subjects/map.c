@@ -1,9 +1,7 @@
-/* Maps, and the recoveries that borrow them. */
-#include "support/samples.h"
 #include "support/subjects.h"
 
 enum {
-    ROWS = 19 /* more than a vector's worth */
+    ROWS = WILD_MAP_ROWS
 };
 
 static void *make_map(const void *borrowed) {
@@ -49,77 +47,10 @@ static void look_at_map(const void *map, const void *borrowed) {
     remove(conditions.path);
 }
 
+void take_map_back(void *map) {
+    abot_map_destroy(map);
+}
+
 DEFINE_SNAPSHOTS(map, ALONE, NULL)
 const subject map_subject = {"map", .make = make_map, .look = look_at_map, .destroy = destroy_map,
                              .snapshots = &map_snapshots};
-
-static void *lend_map(void) {
-    return conditions.wild_one_in ? make_map(NULL) : sample_map();
-}
-
-static void *make_recovery(const void *map) {
-    double prior[ROWS] = {1, 3, 2};
-    SPOIL(prior, 3);
-    abot_recovery_options o;
-    CALL_PLAIN(abot_recovery_options_init, &o, sizeof o);
-    o.max_trials = 8;
-    o.stop_ratio = 0;
-    o.scale = (int32_t)any_below(2);
-    o.fall_mode = (int32_t)any_below(2);
-    o.allow_repeats = 1;
-    if (map && any_below(2)) {
-        o.prior = prior;
-        o.prior_count = rows_of(map).count;
-    }
-    SPOIL_FIELDS(o, max_trials, prior_count);
-    SPOIL_FIELDS(o, length_scale, fall_score);
-    abot_recovery *recovery = NULL, *placed;
-    size_t size = 0;
-    CALL(abot_recovery_size, wild(map), wild(&o), wild(&size));
-    CALL_IN_PLACE(abot_recovery_init, size, wild(map), &o, wild(&placed));
-    CALL_ALLOCATING(abot_recovery_create, wild(map), wild(&o), wild(&recovery));
-    return recovery;
-}
-
-static void drive_recovery(void *recovery, const void *map) {
-    (void)map;
-    for (int i = 0; i < 6; i++) {
-        abot_trial trial = SIZED(abot_trial);
-        abot_result result = SIZED(abot_result);
-        result.outcome = wild(i == 1 ? ABOT_OUTCOME_LOST : i == 3);
-        result.score = wild(0.25 * i);
-        if (CALL(abot_recovery_ask, wild(recovery), wild(&trial))) {
-            assert_finite(trial.predicted);
-            assert_within(trial.sd, conditions.is_forged ? -DBL_MAX : 0, DBL_MAX);
-        }
-        CALL(abot_recovery_tell, wild(recovery), wild(trial.id), wild(&result));
-        if (i == 3)
-            CALL(abot_recovery_undo, wild(recovery));
-    }
-    CALL(abot_recovery_forbid, wild(recovery), wild(&(uint32_t){wild(0U)}), 1);
-    CALL(abot_recovery_ask, wild(recovery), &SIZED(abot_trial));
-}
-
-static void look_at_recovery(const void *recovery, const void *map) {
-    abot_recovery_stats stats = SIZED(abot_recovery_stats);
-    CALL(abot_recovery_get_stats, wild(recovery), wild(&stats));
-    CALL(abot_recovery_get_options, wild(recovery), wild(&SIZED(abot_recovery_options)));
-    if (stats.has_best)
-        CALL(abot_recovery_get_best, wild(recovery), wild(&SIZED(abot_trial)),
-             wild(&SIZED(abot_result)));
-    if (stats.trials)
-        CALL(abot_recovery_get_trial, wild(recovery), wild(stats.trials - 1),
-             wild(&SIZED(abot_trial)), wild(&SIZED(abot_result)));
-    double means[ROWS] = {0}, variances[ROWS] = {0};
-    CALL(abot_recovery_predict, wild(recovery), wild(means), wild(variances),
-         wild_length(rows_of(map).count));
-    for (size_t row = 0; row < ROWS; row++) {
-        assert_finite(means[row]);
-        assert_within(variances[row], 0, DBL_MAX);
-    }
-}
-
-DEFINE_SNAPSHOTS_WITH_RESTORE(recovery, BORROWING)
-const subject recovery_subject = {"recovery",       lend_map,           destroy_map,
-                                  make_recovery,    drive_recovery,     look_at_recovery,
-                                  destroy_recovery, &recovery_snapshots};

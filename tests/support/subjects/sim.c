@@ -2,6 +2,7 @@
 #include "support/subjects.h"
 
 #include <adaptbot/sim/arena.h>
+#include <adaptbot/sim/arm.h>
 #include <adaptbot/sim/hexapod.h>
 
 enum {
@@ -122,7 +123,12 @@ static void *make_hexapod(const void *borrowed) {
     o.isa = wild(o.isa);
     o.legs[any_below(ABOT_HEXAPOD_LEGS)] = wild((int32_t)any_below(6));
     o.duration = 0.2;
-    SPOIL_FIELDS(o, slope, duration);
+    SPOIL_FIELDS(o, slope, servo_speed);
+    SPOIL(o.balance, 2);
+    /* The limits of these are not among the extremes. */
+    o.friction = wild(0U) ? 3 : wild(0U) ? 0.1 : o.friction;
+    o.servo_speed = wild(0U) ? 3 : o.servo_speed;
+    o.balance[any_below(2)] += wild(0U) ? 0.1 : 0;
     o.duration = o.duration == 3600 ? 0.01 : o.duration;
     abot_hexapod *hexapod = NULL;
     CALL_ALLOCATING(abot_hexapod_create, &o, wild(&hexapod));
@@ -143,8 +149,46 @@ static void look_at_hexapod(const void *hexapod, const void *borrowed) {
     CALL(abot_hexapod_walk, wild(hexapod), wild(gait), 1, wild(&walk),
          wild_struct_size(sizeof walk));
     assert_finite(walk.distance + walk.sideways + walk.heading);
+    abot_walk_details details = {0};
+    CALL(abot_hexapod_measure, wild(hexapod), wild(gait), 1, wild(&walk),
+         wild_struct_size(sizeof walk), wild(&details), wild_struct_size(sizeof details));
+    for (size_t i = 0; i < ABOT_HEXAPOD_LEGS; i++) {
+        assert_within(details.orientation[i], 0, 1);
+        assert_within(details.displacement[i], 0, 1);
+        assert_within(details.deviation[i % 3], 0, DBL_MAX);
+        assert_within(details.energy[i], 0, DBL_MAX);
+        assert_finite(details.force[i] + details.shin_pitch[i] + details.shin_roll[i] +
+                      details.shin_yaw[i]);
+    }
 }
 
 DEFINE_DESTROY(hexapod)
 const subject hexapod_subject = {"hexapod", .make = make_hexapod, .look = look_at_hexapod,
                                  .destroy = destroy_hexapod};
+
+static void *make_arm(const void *borrowed) {
+    (void)borrowed;
+    abot_arm_options o;
+    CALL_PLAIN(abot_arm_options_init, &o, sizeof o);
+    uint32_t joint = any_below(ABOT_ARM_JOINTS);
+    o.isa = wild(o.isa);
+    o.joints[joint] = wild(ABOT_JOINT_STUCK + (int32_t)any_below(2));
+    o.angles[joint] = wild(M_PI / 2);
+    abot_arm *arm = NULL;
+    CALL_ALLOCATING(abot_arm_create, wild(&o), wild(&arm));
+    return arm;
+}
+
+static void look_at_arm(const void *arm, const void *borrowed) {
+    (void)borrowed;
+    double pose[ABOT_ARM_JOINTS];
+    for (size_t i = 0; i < ABOT_ARM_JOINTS; i++)
+        pose[i] = wild(any_below(5) / 4.0);
+    abot_reach reach = {0};
+    CALL(abot_arm_reach, wild(arm), wild(pose), 1, wild(&reach), wild_struct_size(sizeof reach));
+    assert_within(hypot(reach.tip[0], reach.tip[1]), 0, 0.6201);
+    assert_within(reach.variance, 0, M_PI * M_PI);
+}
+
+DEFINE_DESTROY(arm)
+const subject arm_subject = {"arm", .make = make_arm, .look = look_at_arm, .destroy = destroy_arm};
