@@ -25,7 +25,9 @@ def panels(results: Folder) -> Iterator[Panel]:
         yield partial(_trials, trials, results.table("summary.csv", "value", "condition metric"))
     runs = results.table("runs.csv", "trial speed", "condition")
     if runs is not None:
-        yield partial(_study, runs)
+        for left_out, rows in runs.groupby(runs["condition"].str.endswith("_left_out")):
+            title = "A damage that was not rehearsed" if left_out else "Median and quartiles"
+            yield partial(_study, rows, title)
     distances = results.table("distances.csv", "fast_simulator mujoco")
     if distances is not None:
         yield partial(_fidelity, distances)
@@ -63,16 +65,17 @@ def _trials(trials: Any, summary: Any, axes: Axes) -> None:
     axes.set(title="The damaged robot recovers", ylabel="speed (m/s)")
 
 
-def _study(runs: Any, axes: Axes) -> None:
+def _study(runs: Any, title: str, axes: Axes) -> None:
     for condition, rows in runs.groupby("condition", sort=False):
-        speeds = rows.groupby("trial")["speed"]
+        name, speeds = condition.removesuffix("_left_out"), rows.groupby("trial")["speed"]
         median = speeds.median()
-        (line,) = axes.plot(median.index, median, label=plain(condition))
-        quartiles = speeds.quantile(0.25), speeds.quantile(0.75)
-        axes.fill_between(median.index, *quartiles, color=line.get_color(), alpha=0.15, linewidth=0)
+        (line,) = axes.plot(median.index, median, label=plain(name))
+        if name in ("recovery", "rehearsed"):
+            band = speeds.quantile(0.25), speeds.quantile(0.75)
+            axes.fill_between(median.index, *band, color=line.get_color(), alpha=0.15, linewidth=0)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set(title="Median and quartiles", xlabel="trials", ylabel="speed of the chosen gait (m/s)")
-    axes.legend(fontsize="small")
+    axes.set(title=title, xlabel="trials", ylabel="speed of the chosen gait (m/s)")
+    axes.legend(fontsize="small", ncol=2, loc="lower right")
 
 
 def _fidelity(distances: Any, axes: Axes) -> None:
