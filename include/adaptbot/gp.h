@@ -125,7 +125,8 @@ typedef struct abot_gp_fit_options {
 typedef struct abot_gp_stats {
     uint32_t struct_size;  /**< `sizeof(abot_gp_stats)`. */
     uint32_t observations; /**< How many it holds. */
-    double log_likelihood; /**< Their log marginal likelihood; 0 while there are none. */
+    /** Their log marginal likelihood; 0 while there are none, and never below `-DBL_MAX`. */
+    double log_likelihood;
 } abot_gp_stats;
 
 /** @name Setting up

@@ -1,6 +1,8 @@
 /* Taking in observations, and predicting from them. */
 #include "gp/gp.h"
 
+#include <float.h>
+
 #define OLDEST_DATA ABOT_SIZE_THROUGH(abot_gp_data, priors)
 #define OLDEST_QUERY ABOT_SIZE_THROUGH(abot_gp_query, variance_gradients)
 #define OLDEST_STATS ABOT_SIZE_THROUGH(abot_gp_stats, log_likelihood)
@@ -127,6 +129,9 @@ abot_status abot_gp_get_stats(const abot_gp *gp, abot_gp_stats *stats, abot_erro
     ABOT_REQUIRE(gp, error);
     abot_gp_stats now = {.observations = (uint32_t)gp->algebra.count,
                          .log_likelihood = abot_gp_log_likelihood(gp)};
+    /* Huge values under a tiny variance can be less likely than a double can say. */
+    if (now.log_likelihood == -INFINITY)
+        now.log_likelihood = -DBL_MAX;
     return abot_sized_write("stats", stats, OLDEST_STATS, &now, sizeof now, error);
 }
 

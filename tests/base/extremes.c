@@ -14,7 +14,8 @@ static void exercise_wildly(void **state) {
     *state = &seed;
     for (seed = first; seed < end; seed++) {
         abot_random_init(&conditions.random, seed, 0);
-        conditions.wild_one_in = 8U << seed % 4;
+        conditions.meets_limits = seed % 3 == 2;
+        conditions.wild_one_in = (conditions.meets_limits ? 2U : 8U) << seed % 4;
         exercise(of);
     }
     *state = NULL;
@@ -26,7 +27,10 @@ static int name_the_seed_that_failed(void **state) {
     return 0;
 }
 
-int main(void) {
+/* An argument names the one subject to try. */
+int main(int argc, char **argv) {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     struct CMUnitTest tests[MOST_SUBJECTS];
     size_t count = 0;
     FOR_EACH_SUBJECT(each)

@@ -1,6 +1,8 @@
 /* Bad arguments and damaged snapshots. */
 #include "gp/helpers.h"
 
+#include <float.h>
+
 #define REFUSES_OPTION(field, value, status, words)                                                \
     do {                                                                                           \
         abot_gp_options o = gp_defaults();                                                         \
@@ -80,7 +82,7 @@ TEST(a_damaged_snapshot_is_refused) {
 }
 
 /* Release 1.0 wrote this file. Every release must open it; never replace it. */
-TEST(version_1_opens_whole) {
+TEST(version_1_opens_whole), T(a_likelihood_too_low_for_a_double_stays_finite) {
     abot_gp *gp;
     assert_ok(abot_gp_load_file(FIXTURES "/gp-1.abot", &gp, &error));
     /* At (1, 2), 3 was seen over a prior of 0.5 + 1, with noise 0.25 + 0.75; the rest is far off.
@@ -100,6 +102,16 @@ TEST(version_1_opens_whole) {
     query.priors = NULL;
     assert_refused(abot_gp_predict(gp, &query, &error), ABOT_ERROR_ARGUMENT,
                    "priors must be given");
+    abot_gp_destroy(gp);
+}
+
+TEST(a_likelihood_too_low_for_a_double_stays_finite) {
+    abot_gp_options o = gp_defaults();
+    o.signal_variance = 1e-100;
+    o.noise = 0;
+    abot_gp *gp = create_gp(1, o);
+    assert_ok(add(gp, 2, (const double[]){0, 0}, (const double[]){1e100, -1e100}));
+    assert_true(likelihood_of(gp) == -DBL_MAX);
     abot_gp_destroy(gp);
 }
 

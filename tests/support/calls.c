@@ -87,7 +87,8 @@ uint32_t any_below(uint32_t count) {
 }
 
 static bool goes_wild(void) {
-    return conditions.wild_one_in && any_below(conditions.wild_one_in) == 0;
+    return conditions.wild_one_in && !conditions.meets_limits &&
+           any_below(conditions.wild_one_in) == 0;
 }
 
 /* The ends of each type, and the limits that the library sets, which are the worst it accepts. */
@@ -95,7 +96,15 @@ static const double extremes[] = {
     0,    DBL_TRUE_MIN, DBL_MIN, 1e-100, FLT_TRUE_MIN, FLT_MIN, 1e-30, 1e-12,   1e-9,     1e-6, 1,
     3600, 1e6,          1e9,     0x1p53, 1e30,         FLT_MAX, 1e100, DBL_MAX, INFINITY, NAN};
 
+/* Some faults need several values at their limits, and no other that is refused. */
+static double at_a_limit(double usual) {
+    const double limits[] = {1e-100, 1e100, 1e-100, 1e100, -1e100, 0};
+    return any_below(conditions.wild_one_in) ? usual : limits[any_below(COUNT_OF(limits))];
+}
+
 double wild_double(double usual) {
+    if (conditions.meets_limits && conditions.wild_one_in)
+        return at_a_limit(usual);
     if (!goes_wild())
         return usual;
     double size = extremes[any_below(COUNT_OF(extremes))];

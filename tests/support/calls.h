@@ -13,6 +13,7 @@
 /* This thread's conditions. */
 typedef struct call_conditions {
     uint32_t wild_one_in;   /* how seldom wild() gives an extreme value; 0 is never */
+    bool meets_limits;      /* only real numbers go wild, often, and to the worst accepted */
     bool fails_allocations; /* a call is repeated with its first, second, ... allocation failing */
     bool is_forged;         /* so that even ordinary calls may be refused */
     abot_random random;
