@@ -82,7 +82,7 @@ TEST(a_damaged_snapshot_is_refused) {
 }
 
 /* Release 1.0 wrote this file. Every release must open it; never replace it. */
-TEST(version_1_opens_whole), T(a_likelihood_too_low_for_a_double_stays_finite) {
+TEST(version_1_opens_whole) {
     abot_gp *gp;
     assert_ok(abot_gp_load_file(FIXTURES "/gp-1.abot", &gp, &error));
     /* At (1, 2), 3 was seen over a prior of 0.5 + 1, with noise 0.25 + 0.75; the rest is far off.
@@ -116,4 +116,5 @@ TEST(a_likelihood_too_low_for_a_double_stays_finite) {
 }
 
 RUN_TESTS(T(bad_options_are_named), T(a_refused_call_changes_nothing),
-          T(a_damaged_snapshot_is_refused), T(version_1_opens_whole))
+          T(a_damaged_snapshot_is_refused), T(version_1_opens_whole),
+          T(a_likelihood_too_low_for_a_double_stays_finite))
