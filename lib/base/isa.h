@@ -23,7 +23,7 @@
      : abot_isa_resolve(isa) == ABOT_ISA_AVX2 ? &name##_avx2                                       \
                                               : &name##_baseline)
 #else
-#define ABOT_PICK_KERNEL(name, isa) (&name##_baseline)
+#define ABOT_PICK_KERNEL(name, isa) ((void)(isa), &name##_baseline)
 #endif
 
 static inline abot_isa abot_isa_resolve(int32_t isa) {

@@ -36,7 +36,7 @@ extern _Thread_local call_conditions conditions;
 #define CALL_PLAIN(function, ...)                                                                  \
     __extension__({                                                                                \
         call_record plain_call                                                                     \
-            __attribute__((cleanup(end_plain_call))) = {#function, .heap_before = heap};           \
+            __attribute__((cleanup(end_plain_call), unused)) = {#function, .heap_before = heap};   \
         function(__VA_ARGS__);                                                                     \
     })
 /* For `_init` and `_restore`, which get the caller's memory and its size before the arguments. */
