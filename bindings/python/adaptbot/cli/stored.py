@@ -7,8 +7,10 @@ import contextlib
 import fcntl
 import json
 import os
+import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 from adaptbot._files import replacing
@@ -65,6 +67,13 @@ def check_replaceable(path: str, kind: str | None) -> None:
         raise ArgumentError(f"{path} is a file of another kind: delete it, or choose another name")
 
 
+def keep_previous(path: str, replacement: Saved, noun: str) -> None:
+    """Copies a file that is about to change, which was costly and which a recovery may need."""
+    if os.path.exists(path) and Path(path).read_bytes() not in (b"", replacement.to_bytes()):
+        shutil.copyfile(path, f"{path}.previous")
+        print(f"The {noun} that was there is now {path}.previous.", flush=True)
+
+
 def load_map(path: str) -> Map:
     """A map, or the elites so far in a search's checkpoint."""
     kind = kind_of(path)
@@ -100,7 +109,11 @@ class State:
 
 
 def _resume_recovery(map: Map, snapshot: bytes, rehearsal_path: str | None = None) -> Recovery:
-    rehearsal = Rehearsal.load(map, rehearsal_path) if rehearsal_path else None
+    rehearsal = None
+    if rehearsal_path:
+        # If the two files disagree, the snapshot says which of them has changed.
+        with contextlib.suppress(MismatchError):
+            rehearsal = Rehearsal.load(map, rehearsal_path)
     return Recovery.from_bytes(map, snapshot, rehearsal)
 
 
@@ -200,7 +213,7 @@ def _read(
     try:
         return resume(map, snapshot, *files[1:]), files
     except MismatchError as error:
-        at = -1 if "another rehearsal" in str(error) else 0
+        at = -1 if "rehearsal" in str(error) else 0
         raise MismatchError(
             f"{path}: the {names[at]} {files[at]} has changed since this {kind.noun} started; "
             f"give the old one with --{names[at]}, or start again"
