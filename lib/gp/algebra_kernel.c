@@ -1,4 +1,11 @@
 /* Factoring, predicting and differentiating. Compiled once for each instruction set. */
+
+/* A row must round alike in a tile and alone. Left to its optimiser, Clang fuses a multiplication
+ * and an addition in one and not the other, if a sanitiser's check falls between them. */
+#ifdef __clang__
+#pragma clang fp contract(on)
+#endif
+
 #include "gp/panel.h"
 
 /* Rounding can take a variance below its noise, where exact arithmetic never would. */
