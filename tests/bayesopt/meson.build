@@ -1,1 +1,1 @@
-c_tests += ['bayesopt/choice', 'bayesopt/resume', 'bayesopt/trials']
+c_tests += ['bayesopt/choice', 'bayesopt/outcome', 'bayesopt/resume', 'bayesopt/trials']

@@ -1,0 +1,120 @@
+/* How whole searches turn out. */
+#include "bayesopt/helpers.h"
+
+/* Twenty random trials come about 0.01 short. PI looks for no gain under its margin. */
+TEST(every_acquisition_climbs_a_hill) {
+    for (uint32_t seed = 0; seed < 9; seed++) {
+        abot_bayesopt_options options = quick_options(seed);
+        options.acquisition = (int32_t)(seed % 3);
+        abot_bayesopt *search = search_box(options);
+        assert_near(finish(search, hill), 0,
+                    options.acquisition == ABOT_ACQUISITION_PI ? 1e-3 : 2e-4);
+        abot_bayesopt_destroy(search);
+    }
+}
+
+static double tiny_hill(const double *x) {
+    return 0x1p-300 * hill((double[]){x[0] / 0x1p40, x[1]});
+}
+
+TEST(other_units_give_the_same_trials) {
+    abot_bayesopt_options options = quick_options(1);
+    abot_bayesopt *plain = search_box(options), *odd;
+    assert_ok(abot_bayesopt_create((double[]){-0x1p40, 10}, (double[]){0x3p40, 20}, 2, &options,
+                                   &odd, &error));
+    assert_same(finish(odd, tiny_hill), 0x1p-300 * finish(plain, hill));
+    assert_same(tried(odd, 19)[0], 0x1p40 * tried(plain, 19)[0]);
+    abot_bayesopt_destroy(plain);
+    abot_bayesopt_destroy(odd);
+}
+
+static double slope(const double *x) {
+    return x[0] - x[1];
+}
+
+static double stuck(const double *x) {
+    return 0 * x[0];
+}
+
+static double always_falls(const double *x) {
+    return NAN * x[0];
+}
+
+static uint32_t repeats_in(const abot_bayesopt *search) {
+    uint32_t repeats = 0;
+    for (uint32_t i = 0; i < standing(search).trials; i++) {
+        const double *x = tried(search, i);
+        assert_true(x[0] >= -1 && x[0] <= 3 && x[1] >= 10 && x[1] <= 20);
+        for (uint32_t j = 0; j < i; j++)
+            repeats += x[0] == tried(search, j)[0] && x[1] == tried(search, j)[1];
+    }
+    return repeats;
+}
+
+TEST(a_corner_is_reached_exactly_and_repeated_only_on_request) {
+    for (uint32_t allowed = 0; allowed <= 1; allowed++) {
+        abot_bayesopt_options options = quick_options(2);
+        options.acquisition = ABOT_ACQUISITION_UCB;
+        options.allow_repeats = allowed;
+        abot_bayesopt *search = search_box(options);
+        assert_same(finish(search, slope), -7);
+        assert_int_equal(repeats_in(search) > 0, allowed);
+        abot_bayesopt_destroy(search);
+    }
+}
+
+TEST(a_robot_that_is_stuck_or_always_falls_goes_on_exploring) {
+    for (uint32_t seed = 0; seed < 6; seed++) {
+        abot_bayesopt_options options = quick_options(seed);
+        options.acquisition = (int32_t)(seed % 3);
+        options.initial_trials = seed;
+        abot_bayesopt *search = search_box(options);
+        assert_int_equal(isnan(finish(search, seed % 2 ? always_falls : stuck)) != 0, seed % 2);
+        assert_int_equal(standing(search).stop, ABOT_STOP_BUDGET_SPENT);
+        assert_int_equal(repeats_in(search), 0);
+        double mean, variance;
+        assert_ok(abot_bayesopt_predict(search, box_lower, 1, 2, &mean, &variance, &error));
+        assert_true(isfinite(mean) && isfinite(variance));
+        abot_bayesopt_destroy(search);
+    }
+}
+
+static double hill_by_a_cliff(const double *x) {
+    return x[1] > 15 ? NAN : hill(x);
+}
+
+TEST(falls_steer_the_search_away) {
+    uint32_t falls = 0;
+    for (uint32_t seed = 0; seed < 5; seed++) {
+        abot_bayesopt *search = search_box(quick_options(seed));
+        assert_near(finish(search, hill_by_a_cliff), 0, 0.01);
+        falls += standing(search).falls;
+        abot_bayesopt_destroy(search);
+    }
+    assert_in_range(falls, 10, 30); /* half of the initial trials fall; at random, 50 in all */
+}
+
+static double wide_bowl(const double *x) {
+    double sum = 0;
+    for (int d = 0; d < 36; d++)
+        sum -= pow(x[d] - 0.15 - 0.02 * d, 2);
+    return sum;
+}
+
+/* The best of 150 random trials scores about -2.6, and the box's centre -1.6. */
+TEST(it_works_in_36_parameters) {
+    double lower[36] = {0}, upper[36];
+    for (int d = 0; d < 36; d++)
+        upper[d] = 1;
+    abot_bayesopt_options options = quick_options(0);
+    options.max_trials = 150;
+    abot_bayesopt *search;
+    assert_ok(abot_bayesopt_create(lower, upper, 36, &options, &search, &error));
+    assert_near(finish(search, wide_bowl), 0, 0.1);
+    abot_bayesopt_destroy(search);
+}
+
+RUN_TESTS(T(every_acquisition_climbs_a_hill), T(other_units_give_the_same_trials),
+          T(a_corner_is_reached_exactly_and_repeated_only_on_request),
+          T(a_robot_that_is_stuck_or_always_falls_goes_on_exploring),
+          T(falls_steer_the_search_away), T(it_works_in_36_parameters))
