@@ -54,7 +54,7 @@ static int wild_model(void *context, const double *parameters, size_t count, dou
         for (size_t i = 0; i < o->bound_count; i++)
             assert_within(parameters[i], o->lower[i], o->upper[i]);
         for (size_t i = 0; i < o->weight_count; i++)
-            *readings++ = wild(parameters[i % o->bound_count]);
+            *readings++ = wild(parameters[i < o->bound_count ? i : 0]);
     }
     return state->calls_left-- <= 0;
 }
