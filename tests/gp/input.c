@@ -1,6 +1,8 @@
 /* Bad arguments and damaged snapshots. */
 #include "gp/helpers.h"
 
+#include <float.h>
+
 #define REFUSES_OPTION(field, value, status, words)                                                \
     do {                                                                                           \
         abot_gp_options o = gp_defaults();                                                         \
@@ -103,5 +105,16 @@ TEST(version_1_opens_whole) {
     abot_gp_destroy(gp);
 }
 
+TEST(a_likelihood_too_low_for_a_double_stays_finite) {
+    abot_gp_options o = gp_defaults();
+    o.signal_variance = 1e-100;
+    o.noise = 0;
+    abot_gp *gp = create_gp(1, o);
+    assert_ok(add(gp, 2, (const double[]){0, 0}, (const double[]){1e100, -1e100}));
+    assert_true(likelihood_of(gp) == -DBL_MAX);
+    abot_gp_destroy(gp);
+}
+
 RUN_TESTS(T(bad_options_are_named), T(a_refused_call_changes_nothing),
-          T(a_damaged_snapshot_is_refused), T(version_1_opens_whole))
+          T(a_damaged_snapshot_is_refused), T(version_1_opens_whole),
+          T(a_likelihood_too_low_for_a_double_stays_finite))

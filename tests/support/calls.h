@@ -13,6 +13,7 @@
 /* This thread's conditions. */
 typedef struct call_conditions {
     uint32_t wild_one_in;   /* how seldom wild() gives an extreme value; 0 is never */
+    bool meets_limits;      /* only real numbers go wild, often, and to the worst accepted */
     bool fails_allocations; /* a call is repeated with its first, second, ... allocation failing */
     bool is_forged;         /* so that even ordinary calls may be refused */
     abot_random random;
@@ -35,7 +36,7 @@ extern _Thread_local call_conditions conditions;
 #define CALL_PLAIN(function, ...)                                                                  \
     __extension__({                                                                                \
         call_record plain_call                                                                     \
-            __attribute__((cleanup(end_plain_call))) = {#function, .heap_before = heap};           \
+            __attribute__((cleanup(end_plain_call), unused)) = {#function, .heap_before = heap};   \
         function(__VA_ARGS__);                                                                     \
     })
 /* For `_init` and `_restore`, which get the caller's memory and its size before the arguments. */
