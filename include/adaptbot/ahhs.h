@@ -112,7 +112,7 @@ typedef struct abot_ahhs_options {
     const void *pointer_padding;           /**< NULL. */
 } abot_ahhs_options;
 
-/** Sets every option to its default. `size` is `sizeof *options`. @since 0.2 */
+/** Sets every option to its default. `size` is `sizeof *options`. @since 1.0 */
 ABOT_API void abot_ahhs_options_init(abot_ahhs_options *options, size_t size);
 
 /**
@@ -120,12 +120,12 @@ ABOT_API void abot_ahhs_options_init(abot_ahhs_options *options, size_t size);
  *
  * It refuses a hormone that could diverge: one with `decay` + `diffusion` × n > 2. n is the most
  * edges and ports at the two ends of one edge, or twice those of a compartment that has a port.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_ahhs_create(const abot_ahhs_options *options, abot_ahhs **ahhs,
                                       abot_error *error);
 
-/** Gives the bytes that abot_ahhs_init() needs, which depend on the rules too. @since 0.2 */
+/** Gives the bytes that abot_ahhs_init() needs, which depend on the rules too. @since 1.0 */
 ABOT_API abot_status abot_ahhs_size(const abot_ahhs_options *options, size_t *size,
                                     abot_error *error);
 
@@ -135,16 +135,16 @@ ABOT_API abot_status abot_ahhs_size(const abot_ahhs_options *options, size_t *si
  *
  * A failure leaves the memory as it was. Checking diffusion first takes time in the square of the
  * body's size, so make one of over 100,000 compartments with abot_ahhs_create().
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_ahhs_init(void *memory, size_t memory_size,
                                     const abot_ahhs_options *options, abot_ahhs **ahhs,
                                     abot_error *error);
 
-/** Frees a controller. NULL, and a controller in the caller's memory, are ignored. @since 0.2 */
+/** Frees a controller. NULL, and a controller in the caller's memory, are ignored. @since 1.0 */
 ABOT_API void abot_ahhs_destroy(abot_ahhs *ahhs);
 
-/** Gives the options, whose arrays last as long as the controller. @since 0.2 */
+/** Gives the options, whose arrays last as long as the controller. @since 1.0 */
 ABOT_API abot_status abot_ahhs_get_options(const abot_ahhs *ahhs, abot_ahhs_options *options,
                                            abot_error *error);
 
@@ -156,20 +156,20 @@ ABOT_API abot_status abot_ahhs_get_options(const abot_ahhs *ahhs, abot_ahhs_opti
 /**
  * Updates every level at once from the old levels and the readings, then gives the commands from
  * the new levels. The counts are those of the options, and an array with none may be NULL.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_ahhs_step(abot_ahhs *ahhs, const float *readings, size_t sensor_count,
                                     float *commands, size_t actuator_count, abot_error *error);
 
-/** Gives `count` levels: a row of every hormone's for each compartment. @since 0.2 */
+/** Gives `count` levels: a row of every hormone's for each compartment. @since 1.0 */
 ABOT_API abot_status abot_ahhs_get_levels(const abot_ahhs *ahhs, float *levels, size_t count,
                                           abot_error *error);
 
-/** Sets every level, in the order of abot_ahhs_get_levels(), and clamps them. @since 0.2 */
+/** Sets every level, in the order of abot_ahhs_get_levels(), and clamps them. @since 1.0 */
 ABOT_API abot_status abot_ahhs_set_levels(abot_ahhs *ahhs, const float *levels, size_t count,
                                           abot_error *error);
 
-/** Gives each hormone's level at a port, to be sent to the module there. @since 0.2 */
+/** Gives each hormone's level at a port, to be sent to the module there. @since 1.0 */
 ABOT_API abot_status abot_ahhs_send(const abot_ahhs *ahhs, uint32_t port, float *levels,
                                     size_t hormone_count, abot_error *error);
 
@@ -178,7 +178,7 @@ ABOT_API abot_status abot_ahhs_send(const abot_ahhs *ahhs, uint32_t port, float 
  *
  * Nothing crosses a port that has received nothing since the last step. So a module joins when its
  * levels begin to arrive, and leaves when they stop.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_ahhs_receive(abot_ahhs *ahhs, uint32_t port, const float *levels,
                                        size_t hormone_count, abot_error *error);
@@ -190,12 +190,12 @@ ABOT_API abot_status abot_ahhs_receive(abot_ahhs *ahhs, uint32_t port, const flo
 
 /**
  * Saves the options, the levels and what the ports hold. Arguments are as in abot_map_save().
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_ahhs_save(const abot_ahhs *ahhs, void *buffer, size_t capacity,
                                     size_t *size, abot_error *error);
 
-/** Resumes a saved controller. Allocates. @since 0.2 */
+/** Resumes a saved controller. Allocates. @since 1.0 */
 ABOT_API abot_status abot_ahhs_load(const void *snapshot, size_t size, abot_ahhs **ahhs,
                                     abot_error *error);
 
@@ -203,16 +203,16 @@ ABOT_API abot_status abot_ahhs_load(const void *snapshot, size_t size, abot_ahhs
  * Resumes a saved controller in the caller's memory, as abot_ahhs_init() would start it.
  *
  * If the memory is too small, abot_error::expected gives the bytes needed.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_ahhs_restore(void *memory, size_t memory_size, const void *snapshot,
                                        size_t size, abot_ahhs **ahhs, abot_error *error);
 
-/** Saves a snapshot, replacing the file atomically. Allocates. @since 0.2 */
+/** Saves a snapshot, replacing the file atomically. Allocates. @since 1.0 */
 ABOT_API abot_status abot_ahhs_save_file(const abot_ahhs *ahhs, const char *path,
                                          abot_error *error);
 
-/** Resumes a controller from a snapshot in a file. Allocates. @since 0.2 */
+/** Resumes a controller from a snapshot in a file. Allocates. @since 1.0 */
 ABOT_API abot_status abot_ahhs_load_file(const char *path, abot_ahhs **ahhs, abot_error *error);
 
 /** @} */
@@ -237,22 +237,22 @@ typedef struct abot_ahhs_genome_options {
     float max_diffusion;
 } abot_ahhs_genome_options;
 
-/** Sets every option to its default. `size` is `sizeof *options`. @since 0.2 */
+/** Sets every option to its default. `size` is `sizeof *options`. @since 1.0 */
 ABOT_API void abot_ahhs_genome_options_init(abot_ahhs_genome_options *options, size_t size);
 
-/** Draws a genome, with every hormone on. NULL options are the defaults. Allocates. @since 0.2 */
+/** Draws a genome, with every hormone on. NULL options are the defaults. Allocates. @since 1.0 */
 ABOT_API abot_status abot_ahhs_genome_create(const abot_ahhs_genome_options *options,
                                              abot_random *random, abot_ahhs_genome **genome,
                                              abot_error *error);
 
-/** Makes a new genome that equals another. Allocates. @since 0.2 */
+/** Makes a new genome that equals another. Allocates. @since 1.0 */
 ABOT_API abot_status abot_ahhs_genome_clone(const abot_ahhs_genome *original,
                                             abot_ahhs_genome **genome, abot_error *error);
 
-/** Frees a genome. NULL is ignored. @since 0.2 */
+/** Frees a genome. NULL is ignored. @since 1.0 */
 ABOT_API void abot_ahhs_genome_destroy(abot_ahhs_genome *genome);
 
-/** Gives the genome's shape. @since 0.2 */
+/** Gives the genome's shape. @since 1.0 */
 ABOT_API abot_status abot_ahhs_genome_get_options(const abot_ahhs_genome *genome,
                                                   abot_ahhs_genome_options *options,
                                                   abot_error *error);
@@ -262,7 +262,7 @@ ABOT_API abot_status abot_ahhs_genome_get_options(const abot_ahhs_genome *genome
  *
  * It clamps levels to [0, 1] and commands to [-1, 1]. Genomes expect readings from 0 to 1. The
  * arrays last until the genome changes or is destroyed.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_ahhs_genome_express(const abot_ahhs_genome *genome,
                                               abot_ahhs_options *options, abot_error *error);
@@ -274,7 +274,7 @@ ABOT_API abot_status abot_ahhs_genome_express(const abot_ahhs_genome *genome,
  * @param sigma The step's standard deviation, as a share of the parameter's range, from 0 to 1.
  * @param random The stream to draw from.
  * @param[out] error The cause of a failure, or NULL.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_ahhs_genome_mutate(abot_ahhs_genome *genome, double rate, double sigma,
                                              abot_random *random, abot_error *error);
@@ -282,24 +282,24 @@ ABOT_API abot_status abot_ahhs_genome_mutate(abot_ahhs_genome *genome, double ra
 /**
  * Two-point crossover: `genome` takes one run of hormone genes and one run of rule genes from a
  * `donor` of the same shape.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_ahhs_genome_cross(abot_ahhs_genome *genome, const abot_ahhs_genome *donor,
                                             abot_random *random, abot_error *error);
 
-/** Switches a hormone off (`on` is 0) or on (1). Its other parameters stay. @since 0.2 */
+/** Switches a hormone off (`on` is 0) or on (1). Its other parameters stay. @since 1.0 */
 ABOT_API abot_status abot_ahhs_genome_switch_hormone(abot_ahhs_genome *genome, uint32_t hormone,
                                                      int on, abot_error *error);
 
-/** The number of parameters: 4 a hormone and 13 a rule. 0 for NULL. @since 0.2 */
+/** The number of parameters: 4 a hormone and 13 a rule. 0 for NULL. @since 1.0 */
 ABOT_API size_t abot_ahhs_genome_parameter_count(const abot_ahhs_genome *genome);
 
-/** Gives the parameters, each from 0 to 1. @since 0.2 */
+/** Gives the parameters, each from 0 to 1. @since 1.0 */
 ABOT_API abot_status abot_ahhs_genome_get_parameters(const abot_ahhs_genome *genome,
                                                      double *parameters, size_t count,
                                                      abot_error *error);
 
-/** Sets the parameters, such as a candidate of abot_elites_ask() with bounds [0, 1]. @since 0.2 */
+/** Sets the parameters, such as a candidate of abot_elites_ask() with bounds [0, 1]. @since 1.0 */
 ABOT_API abot_status abot_ahhs_genome_set_parameters(abot_ahhs_genome *genome,
                                                      const double *parameters, size_t count,
                                                      abot_error *error);
@@ -308,24 +308,24 @@ ABOT_API abot_status abot_ahhs_genome_set_parameters(abot_ahhs_genome *genome,
  * Writes a table of the hormones and rules, for people to read. Its layout may change.
  *
  * `size` receives the bytes needed, with the final NUL. With a NULL `buffer`, that is all it does.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_ahhs_genome_format(const abot_ahhs_genome *genome, char *buffer,
                                              size_t capacity, size_t *size, abot_error *error);
 
-/** Saves a snapshot. Arguments are as in abot_map_save(). @since 0.2 */
+/** Saves a snapshot. Arguments are as in abot_map_save(). @since 1.0 */
 ABOT_API abot_status abot_ahhs_genome_save(const abot_ahhs_genome *genome, void *buffer,
                                            size_t capacity, size_t *size, abot_error *error);
 
-/** Opens a saved genome. Allocates. @since 0.2 */
+/** Opens a saved genome. Allocates. @since 1.0 */
 ABOT_API abot_status abot_ahhs_genome_load(const void *snapshot, size_t size,
                                            abot_ahhs_genome **genome, abot_error *error);
 
-/** Saves a snapshot, replacing the file atomically. Allocates. @since 0.2 */
+/** Saves a snapshot, replacing the file atomically. Allocates. @since 1.0 */
 ABOT_API abot_status abot_ahhs_genome_save_file(const abot_ahhs_genome *genome, const char *path,
                                                 abot_error *error);
 
-/** Opens a genome's snapshot in a file. Allocates. @since 0.2 */
+/** Opens a genome's snapshot in a file. Allocates. @since 1.0 */
 ABOT_API abot_status abot_ahhs_genome_load_file(const char *path, abot_ahhs_genome **genome,
                                                 abot_error *error);
 
@@ -372,26 +372,26 @@ typedef struct abot_ahhs_evolution_stats {
     const void *pointer_padding; /**< NULL. */
 } abot_ahhs_evolution_stats;
 
-/** Sets every option to its default. `size` is `sizeof *options`. @since 0.2 */
+/** Sets every option to its default. `size` is `sizeof *options`. @since 1.0 */
 ABOT_API void abot_ahhs_evolution_options_init(abot_ahhs_evolution_options *options, size_t size);
 
-/** Starts from random genomes of a shape. NULL for either is its defaults. Allocates. @since 0.2 */
+/** Starts from random genomes of a shape. NULL for either is its defaults. Allocates. @since 1.0 */
 ABOT_API abot_status abot_ahhs_evolution_create(const abot_ahhs_genome_options *shape,
                                                 const abot_ahhs_evolution_options *options,
                                                 abot_ahhs_evolution **evolution, abot_error *error);
 
-/** Frees an evolution, and its genomes. NULL is ignored. @since 0.2 */
+/** Frees an evolution, and its genomes. NULL is ignored. @since 1.0 */
 ABOT_API void abot_ahhs_evolution_destroy(abot_ahhs_evolution *evolution);
 
 /**
  * Copies a genome of the same shape over one member of the pending generation, such as a saved
  * gait from which to carry on.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_ahhs_evolution_replace(abot_ahhs_evolution *evolution, uint32_t member,
                                                  const abot_ahhs_genome *genome, abot_error *error);
 
-/** Gives the pending generation. Asking again before telling gives the same one. @since 0.2 */
+/** Gives the pending generation. Asking again before telling gives the same one. @since 1.0 */
 ABOT_API abot_status abot_ahhs_evolution_ask(const abot_ahhs_evolution *evolution,
                                              abot_ahhs_generation *generation, abot_error *error);
 
@@ -402,35 +402,35 @@ ABOT_API abot_status abot_ahhs_evolution_ask(const abot_ahhs_evolution *evolutio
  * @param scores One for each genome. NaN or an infinity marks a failure, which ranks last.
  * @param count The population.
  * @param[out] error The cause of a failure, or NULL.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_ahhs_evolution_tell(abot_ahhs_evolution *evolution, uint64_t number,
                                               const double *scores, size_t count,
                                               abot_error *error);
 
-/** Gives the counts, and the best genome so far. @since 0.2 */
+/** Gives the counts, and the best genome so far. @since 1.0 */
 ABOT_API abot_status abot_ahhs_evolution_get_stats(const abot_ahhs_evolution *evolution,
                                                    abot_ahhs_evolution_stats *stats,
                                                    abot_error *error);
 
-/** Gives the options. @since 0.2 */
+/** Gives the options. @since 1.0 */
 ABOT_API abot_status abot_ahhs_evolution_get_options(const abot_ahhs_evolution *evolution,
                                                      abot_ahhs_evolution_options *options,
                                                      abot_error *error);
 
-/** Saves a snapshot. Arguments are as in abot_map_save(). @since 0.2 */
+/** Saves a snapshot. Arguments are as in abot_map_save(). @since 1.0 */
 ABOT_API abot_status abot_ahhs_evolution_save(const abot_ahhs_evolution *evolution, void *buffer,
                                               size_t capacity, size_t *size, abot_error *error);
 
-/** Resumes a saved evolution. Allocates. @since 0.2 */
+/** Resumes a saved evolution. Allocates. @since 1.0 */
 ABOT_API abot_status abot_ahhs_evolution_load(const void *snapshot, size_t size,
                                               abot_ahhs_evolution **evolution, abot_error *error);
 
-/** Saves a snapshot, replacing the file atomically. Allocates. @since 0.2 */
+/** Saves a snapshot, replacing the file atomically. Allocates. @since 1.0 */
 ABOT_API abot_status abot_ahhs_evolution_save_file(const abot_ahhs_evolution *evolution,
                                                    const char *path, abot_error *error);
 
-/** Resumes an evolution from a snapshot in a file. Allocates. @since 0.2 */
+/** Resumes an evolution from a snapshot in a file. Allocates. @since 1.0 */
 ABOT_API abot_status abot_ahhs_evolution_load_file(const char *path,
                                                    abot_ahhs_evolution **evolution,
                                                    abot_error *error);

@@ -111,27 +111,27 @@ typedef struct abot_amm_labels {
 /** @name Setting up
  * @{ */
 
-/** Sets every option to its default. `size` is `sizeof *options`. @since 0.2 */
+/** Sets every option to its default. `size` is `sizeof *options`. @since 1.0 */
 ABOT_API void abot_amm_options_init(abot_amm_options *options, size_t size);
 
-/** Creates an empty model. NULL options are the defaults. Allocates, once. @since 0.2 */
+/** Creates an empty model. NULL options are the defaults. Allocates, once. @since 1.0 */
 ABOT_API abot_status abot_amm_create(const abot_amm_options *options, abot_amm **amm,
                                      abot_error *error);
 
-/** Gives the bytes that abot_amm_init() needs. @since 0.2 */
+/** Gives the bytes that abot_amm_init() needs. @since 1.0 */
 ABOT_API abot_status abot_amm_size(const abot_amm_options *options, size_t *size,
                                    abot_error *error);
 
 /**
  * Starts an empty model in the caller's memory, which is aligned to ::ABOT_ALIGNMENT and must not
  * move. It needs no destroying.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_amm_init(void *memory, size_t memory_size,
                                    const abot_amm_options *options, abot_amm **amm,
                                    abot_error *error);
 
-/** Frees a model. NULL, and a model in the caller's memory, are ignored. @since 0.2 */
+/** Frees a model. NULL, and a model in the caller's memory, are ignored. @since 1.0 */
 ABOT_API void abot_amm_destroy(abot_amm *amm);
 
 /** @} */
@@ -144,16 +144,16 @@ ABOT_API void abot_amm_destroy(abot_amm *amm);
  *
  * The same symbol again lengthens the visit. A visit ends when another symbol comes.
  * @return ::ABOT_ERROR_LIMIT for one symbol more than `max_symbols`.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_amm_update(abot_amm *amm, uint64_t symbol, double duration,
                                      abot_error *error);
 
-/** Does `count` updates, or none if one would fail. NULL durations are all 1. @since 0.2 */
+/** Does `count` updates, or none if one would fail. NULL durations are all 1. @since 1.0 */
 ABOT_API abot_status abot_amm_update_many(abot_amm *amm, const uint64_t *symbols,
                                           const double *durations, size_t count, abot_error *error);
 
-/** Marks a gap: the visit under way is dropped, and the next follows nothing. @since 0.2 */
+/** Marks a gap: the visit under way is dropped, and the next follows nothing. @since 1.0 */
 ABOT_API abot_status abot_amm_interrupt(abot_amm *amm, abot_error *error);
 
 /** @} */
@@ -161,15 +161,15 @@ ABOT_API abot_status abot_amm_interrupt(abot_amm *amm, abot_error *error);
 /** @name Asking
  * @{ */
 
-/** Gives the symbols, the counts and the current state. @since 0.2 */
+/** Gives the symbols, the counts and the current state. @since 1.0 */
 ABOT_API abot_status abot_amm_get_stats(const abot_amm *amm, abot_amm_stats *stats,
                                         abot_error *error);
 
-/** Describes state number `index`. @since 0.2 */
+/** Describes state number `index`. @since 1.0 */
 ABOT_API abot_status abot_amm_get_state(const abot_amm *amm, uint32_t index, abot_amm_state *state,
                                         abot_error *error);
 
-/** Describes a symbol as if it had never been split. One never seen has no visits. @since 0.2 */
+/** Describes a symbol as if it had never been split. One never seen has no visits. @since 1.0 */
 ABOT_API abot_status abot_amm_get_symbol(const abot_amm *amm, uint64_t symbol,
                                          abot_amm_state *state, abot_error *error);
 
@@ -178,7 +178,7 @@ ABOT_API abot_status abot_amm_get_symbol(const abot_amm *amm, uint64_t symbol,
  *
  * A way never taken has a count of 0, and one to an unknown symbol ends in ::ABOT_AMM_NO_STATE.
  * Two-link transitions from a state as deep as the order are counted from when it was split off.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_amm_get_link(const abot_amm *amm, uint32_t from, const uint64_t *symbols,
                                        size_t count, abot_amm_link *link, abot_error *error);
@@ -186,7 +186,7 @@ ABOT_API abot_status abot_amm_get_link(const abot_amm *amm, uint32_t from, const
 /**
  * Gives the chance that each of abot_amm_stats::symbols is the next visit's, from a state.
  * @return ::ABOT_ERROR_STATE if the state was never left, so that its transitions are unknown.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_amm_predict(const abot_amm *amm, uint32_t from, double *probabilities,
                                       size_t symbol_count, abot_error *error);
@@ -196,7 +196,7 @@ ABOT_API abot_status abot_amm_predict(const abot_amm *amm, uint32_t from, double
  *
  * Repeats are passed over. Each state gets one imagined exit, shared among the other symbols and
  * the unknown one, so the result is finite.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_amm_log_likelihood(const abot_amm *amm, const uint64_t *symbols,
                                              size_t count, double *log_likelihood,
@@ -205,13 +205,13 @@ ABOT_API abot_status abot_amm_log_likelihood(const abot_amm *amm, const uint64_t
 /**
  * Gives, for each state, the mean and variance of the time from entering it to the next entry into
  * `target`. Both are infinite where the model may never get there. Allocates.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_amm_first_passage(const abot_amm *amm, uint64_t target, double *means,
                                             double *variances, size_t state_count,
                                             abot_error *error);
 
-/** Tests whether two models, of separate data, differ. Splits play no part. @since 0.2 */
+/** Tests whether two models, of separate data, differ. Splits play no part. @since 1.0 */
 ABOT_API abot_status abot_amm_compare(const abot_amm *first, const abot_amm *second,
                                       abot_amm_difference *difference, abot_error *error);
 
@@ -225,7 +225,7 @@ ABOT_API abot_status abot_amm_compare(const abot_amm *first, const abot_amm *sec
  * @param count The visits wanted.
  * @param[out] drawn Those drawn: fewer on reaching a state that was never left.
  * @param[out] error The cause of a failure, or NULL.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_amm_sample(const abot_amm *amm, abot_random *random, uint32_t *state,
                                      uint64_t *symbols, double *durations, size_t count,
@@ -236,14 +236,14 @@ ABOT_API abot_status abot_amm_sample(const abot_amm *amm, abot_random *random, u
 /** @name Text
  * @{ */
 
-/** Writes a symbol's name, or its start, with `?` for control characters. @since 0.2 */
+/** Writes a symbol's name, or its start, with `?` for control characters. @since 1.0 */
 ABOT_API abot_status abot_amm_name_symbol(const abot_amm_labels *labels, uint64_t symbol,
                                           char *buffer, size_t capacity, abot_error *error);
 
 /**
  * Writes the model in Graphviz's DOT language. `size` gets the bytes needed, with the final NUL;
  * a NULL buffer only asks for that.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_amm_to_dot(const abot_amm *amm, const abot_amm_labels *labels,
                                      char *buffer, size_t capacity, size_t *size,
@@ -254,11 +254,11 @@ ABOT_API abot_status abot_amm_to_dot(const abot_amm *amm, const abot_amm_labels 
 /** @name Snapshots
  * @{ */
 
-/** Saves a model, in mid-visit too. Arguments are as in abot_map_save(). @since 0.2 */
+/** Saves a model, in mid-visit too. Arguments are as in abot_map_save(). @since 1.0 */
 ABOT_API abot_status abot_amm_save(const abot_amm *amm, void *buffer, size_t capacity, size_t *size,
                                    abot_error *error);
 
-/** Resumes a saved model. Allocates. @since 0.2 */
+/** Resumes a saved model. Allocates. @since 1.0 */
 ABOT_API abot_status abot_amm_load(const void *snapshot, size_t size, abot_amm **amm,
                                    abot_error *error);
 
@@ -267,15 +267,15 @@ ABOT_API abot_status abot_amm_load(const void *snapshot, size_t size, abot_amm *
  *
  * A failure leaves the memory as it was. Checking first takes time in the square of the runs that
  * the model has counted, so open one of over 100,000 with abot_amm_load().
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_amm_restore(void *memory, size_t memory_size, const void *snapshot,
                                       size_t size, abot_amm **amm, abot_error *error);
 
-/** Saves a snapshot, replacing the file atomically. Allocates. @since 0.2 */
+/** Saves a snapshot, replacing the file atomically. Allocates. @since 1.0 */
 ABOT_API abot_status abot_amm_save_file(const abot_amm *amm, const char *path, abot_error *error);
 
-/** Resumes a model from a snapshot in a file. Allocates. @since 0.2 */
+/** Resumes a model from a snapshot in a file. Allocates. @since 1.0 */
 ABOT_API abot_status abot_amm_load_file(const char *path, abot_amm **amm, abot_error *error);
 
 /** @} */

@@ -31,7 +31,7 @@ extern "C" {
 /** The alignment, in bytes, of memory in which the caller places a handle. */
 #define ABOT_ALIGNMENT 8
 
-/** The running library's version, such as "0.1.0". @since 0.1 */
+/** The running library's version, such as "0.1.0". @since 1.0 */
 ABOT_API const char *abot_version(void);
 
 /** @name Errors
@@ -57,7 +57,7 @@ typedef enum abot_error_detail {
     ABOT_DETAIL_INDEX = 1,    /**< abot_error::index is set. */
     ABOT_DETAIL_VALUE = 2,    /**< abot_error::value is set. */
     ABOT_DETAIL_EXPECTED = 4, /**< abot_error::expected is set. */
-    /** abot_error::index is an earlier line, with which abot_error::line clashes. @since 0.2 */
+    /** abot_error::index is an earlier line, with which abot_error::line clashes. */
     ABOT_DETAIL_EARLIER_LINE = 8
 } abot_error_detail;
 
@@ -78,7 +78,7 @@ typedef struct abot_error {
     char path[256];       /**< The file, or "". A longer path keeps its end. */
 } abot_error;
 
-/** A few static words for a status, such as "invalid argument". @since 0.1 */
+/** A few static words for a status, such as "invalid argument". @since 1.0 */
 ABOT_API const char *abot_status_text(abot_status status);
 
 /**
@@ -86,7 +86,7 @@ ABOT_API const char *abot_status_text(abot_status status);
  *
  * A buffer of 1,024 bytes holds any message; a smaller one gets its start.
  * @return `buffer`, or "" if there is no room at all.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API const char *abot_error_format(const abot_error *error, char *buffer, size_t capacity);
 
@@ -100,19 +100,19 @@ typedef struct abot_random {
     uint64_t state[4]; /**< Set by abot_random_init(). */
 } abot_random;
 
-/** Starts stream number `index` of a seed. Each pair gives an independent stream. @since 0.1 */
+/** Starts stream number `index` of a seed. Each pair gives an independent stream. @since 1.0 */
 ABOT_API void abot_random_init(abot_random *random, uint64_t seed, uint64_t index);
 
-/** Draws 64 random bits. @since 0.1 */
+/** Draws 64 random bits. @since 1.0 */
 ABOT_API uint64_t abot_random_bits(abot_random *random);
 
-/** Draws an integer from 0 to `count` - 1 without bias, or 0 if `count` is 0. @since 0.1 */
+/** Draws an integer from 0 to `count` - 1 without bias, or 0 if `count` is 0. @since 1.0 */
 ABOT_API uint32_t abot_random_below(abot_random *random, uint32_t count);
 
-/** Draws a number uniformly from [0, 1). @since 0.1 */
+/** Draws a number uniformly from [0, 1). @since 1.0 */
 ABOT_API double abot_random_uniform(abot_random *random);
 
-/** Draws from the normal distribution of mean 0 and variance 1. @since 0.1 */
+/** Draws from the normal distribution of mean 0 and variance 1. @since 1.0 */
 ABOT_API double abot_random_normal(abot_random *random);
 
 /** @} */
@@ -134,13 +134,13 @@ typedef struct abot_pool abot_pool;
  */
 typedef void (*abot_task_fn)(void *context, size_t index, uint32_t worker);
 
-/** Creates a pool of `threads` threads, the caller's included. Allocates. @since 0.1 */
+/** Creates a pool of `threads` threads, the caller's included. Allocates. @since 1.0 */
 ABOT_API abot_status abot_pool_create(uint32_t threads, abot_pool **pool, abot_error *error);
 
-/** Ends an idle pool's threads and frees it. NULL is ignored. @since 0.1 */
+/** Ends an idle pool's threads and frees it. NULL is ignored. @since 1.0 */
 ABOT_API void abot_pool_destroy(abot_pool *pool);
 
-/** The number of threads that the pool was created with; 1 for NULL. @since 0.1 */
+/** The number of threads that the pool was created with; 1 for NULL. @since 1.0 */
 ABOT_API uint32_t abot_pool_threads(const abot_pool *pool);
 
 /**
@@ -148,7 +148,7 @@ ABOT_API uint32_t abot_pool_threads(const abot_pool *pool);
  *
  * Thread-safe. If the pool is busy, or was created before a `fork`, the calling thread does all
  * the work as worker 0.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API void abot_pool_run(abot_pool *pool, size_t count, abot_task_fn task, void *context);
 
@@ -165,13 +165,13 @@ typedef enum abot_isa {
     ABOT_ISA_AVX512 = 3    /**< AVX-512 F, DQ, BW and VL. */
 } abot_isa;
 
-/** 1 if this processor can run an instruction set, otherwise 0. @since 0.1 */
+/** 1 if this processor can run an instruction set, otherwise 0. @since 1.0 */
 ABOT_API int abot_isa_supported(abot_isa isa);
 
-/** What ::ABOT_ISA_AUTO stands for on this processor. @since 0.1 */
+/** What ::ABOT_ISA_AUTO stands for on this processor. @since 1.0 */
 ABOT_API abot_isa abot_isa_best(void);
 
-/** "auto", "baseline", "avx2", "avx512" or "unknown". @since 0.1 */
+/** "auto", "baseline", "avx2", "avx512" or "unknown". @since 1.0 */
 ABOT_API const char *abot_isa_name(abot_isa isa);
 
 /** @} */

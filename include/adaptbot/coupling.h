@@ -82,19 +82,19 @@ typedef struct abot_coupling_stats {
 /** @name Setting up
  * @{ */
 
-/** Sets every option to its default. `size` is `sizeof *options`. @since 0.2 */
+/** Sets every option to its default. `size` is `sizeof *options`. @since 1.0 */
 ABOT_API void abot_coupling_options_init(abot_coupling_options *options, size_t size);
 
 /**
  * Starts a controller, with every node at 0. NULL options are the defaults. Allocates, once.
  *
  * The network needs a node for each sensor and motor, and at least one to spare.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_coupling_create(const abot_rbn *rbn, const abot_coupling_options *options,
                                           abot_coupling **coupling, abot_error *error);
 
-/** Gives the bytes that abot_coupling_init() needs for this network and options. @since 0.2 */
+/** Gives the bytes that abot_coupling_init() needs for this network and options. @since 1.0 */
 ABOT_API abot_status abot_coupling_size(const abot_rbn *rbn, const abot_coupling_options *options,
                                         size_t *size, abot_error *error);
 
@@ -103,20 +103,20 @@ ABOT_API abot_status abot_coupling_size(const abot_rbn *rbn, const abot_coupling
  * move.
  *
  * The controller needs no destroying.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_coupling_init(void *memory, size_t memory_size, const abot_rbn *rbn,
                                         const abot_coupling_options *options,
                                         abot_coupling **coupling, abot_error *error);
 
-/** Frees a controller. NULL, and a controller in the caller's memory, are ignored. @since 0.2 */
+/** Frees a controller. NULL, and a controller in the caller's memory, are ignored. @since 1.0 */
 ABOT_API void abot_coupling_destroy(abot_coupling *coupling);
 
 /**
  * Makes `to` go on exactly as `from` would: options, couplings, node values and random stream.
  *
  * Both must have the same network handle, and the same numbers of sensors and motors.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_coupling_copy(abot_coupling *to, const abot_coupling *from,
                                         abot_error *error);
@@ -132,7 +132,7 @@ ABOT_API abot_status abot_coupling_copy(abot_coupling *to, const abot_coupling *
  *
  * The counts are those of the options. A reading that is not finite is refused, unless its sensor
  * is blind.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_coupling_step(abot_coupling *coupling, const float *readings,
                                         size_t sensor_count, float *commands, size_t motor_count,
@@ -142,7 +142,7 @@ ABOT_API abot_status abot_coupling_step(abot_coupling *coupling, const float *re
  * Ends an epoch with its score, of which more is better, and chooses the next epoch's coupling.
  *
  * A trial becomes the best only if it scores strictly more. The nodes keep their values.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_coupling_end_epoch(abot_coupling *coupling, double score,
                                              abot_error *error);
@@ -151,12 +151,12 @@ ABOT_API abot_status abot_coupling_end_epoch(abot_coupling *coupling, double sco
  * Leaves out each sensor whose flag is 1, and restores each whose flag is 0.
  *
  * A blind sensor overwrites nothing. It keeps its node, and trials still move it.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_coupling_set_blind(abot_coupling *coupling, const uint8_t *blind,
                                              size_t sensor_count, abot_error *error);
 
-/** Gives the couplings, the best score and the counts. @since 0.2 */
+/** Gives the couplings, the best score and the counts. @since 1.0 */
 ABOT_API abot_status abot_coupling_get_stats(const abot_coupling *coupling,
                                              abot_coupling_stats *stats, abot_error *error);
 
@@ -164,7 +164,7 @@ ABOT_API abot_status abot_coupling_get_stats(const abot_coupling *coupling,
  * Gives the options, with all three arrays, which last as long as the controller.
  *
  * `sensor_nodes` is the best coupling, so the options start another controller from it.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_coupling_get_options(const abot_coupling *coupling,
                                                abot_coupling_options *options, abot_error *error);
@@ -178,7 +178,7 @@ ABOT_API abot_status abot_coupling_get_options(const abot_coupling *coupling,
  * Saves a controller at any point of an epoch. Arguments are as in abot_map_save().
  *
  * The snapshot holds the network's fingerprint, not the network.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_coupling_save(const abot_coupling *coupling, void *buffer,
                                         size_t capacity, size_t *size, abot_error *error);
@@ -186,7 +186,7 @@ ABOT_API abot_status abot_coupling_save(const abot_coupling *coupling, void *buf
 /**
  * Resumes a saved controller. Allocates.
  * @return ::ABOT_ERROR_MISMATCH if it was saved with another network.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_coupling_load(const abot_rbn *rbn, const void *snapshot, size_t size,
                                         abot_coupling **coupling, abot_error *error);
@@ -195,17 +195,17 @@ ABOT_API abot_status abot_coupling_load(const abot_rbn *rbn, const void *snapsho
  * Resumes a saved controller in the caller's memory, of the size that abot_coupling_init() took.
  *
  * A failure leaves the memory as it was.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_coupling_restore(void *memory, size_t memory_size, const abot_rbn *rbn,
                                            const void *snapshot, size_t size,
                                            abot_coupling **coupling, abot_error *error);
 
-/** Saves a snapshot, replacing the file atomically. Allocates. @since 0.2 */
+/** Saves a snapshot, replacing the file atomically. Allocates. @since 1.0 */
 ABOT_API abot_status abot_coupling_save_file(const abot_coupling *coupling, const char *path,
                                              abot_error *error);
 
-/** Resumes a controller from a snapshot in a file. Allocates. @since 0.2 */
+/** Resumes a controller from a snapshot in a file. Allocates. @since 1.0 */
 ABOT_API abot_status abot_coupling_load_file(const abot_rbn *rbn, const char *path,
                                              abot_coupling **coupling, abot_error *error);
 

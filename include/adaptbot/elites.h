@@ -18,7 +18,7 @@ extern "C" {
 
 #define ABOT_ELITES_MAX_EMITTERS 10000 /**< The most emitters in a search. */
 #define ABOT_ELITES_MAX_BATCH 10000000 /**< The most candidates in a batch, over all emitters. */
-#define ABOT_ELITES_MAX_CENTROIDS 10000000 /**< The most centroids in a search. @since 1.0 */
+#define ABOT_ELITES_MAX_CENTROIDS 10000000 /**< The most centroids in a search. */
 
 /** A search and the archive of elites that it fills. */
 typedef struct abot_elites abot_elites;
@@ -31,15 +31,15 @@ typedef enum abot_emitter_kind {
     ABOT_EMITTER_POLYNOMIAL = 1,
     /** Redraws parameters among evenly spaced levels. Needs bounds. */
     ABOT_EMITTER_DISCRETE = 2,
-    /** Iso+LineDD: Gaussian, plus a normal step along the line to a second elite. @since 1.0 */
+    /** Iso+LineDD: Gaussian, plus a normal step along the line to a second elite. */
     ABOT_EMITTER_LINE = 3,
-    /** CMA-ME: CMA-ES that seeks empty cells first, then gains on their elites. @since 1.0 */
+    /** CMA-ME: CMA-ES that seeks empty cells first, then gains on their elites. */
     ABOT_EMITTER_CMA_ME = 4,
-    /** CMA-MAE: CMA-ES that seeks gains on thresholds, which rise with each visit. @since 1.0 */
+    /** CMA-MAE: CMA-ES that seeks gains on thresholds, which rise with each visit. */
     ABOT_EMITTER_CMA_MAE = 5,
     /**
      * Repeats elites unchanged, for noisy tasks. Their scores and descriptors become means, and a
-     * newcomer takes a cell only once it has been evaluated as often as the elite. @since 1.0
+     * newcomer takes a cell only once it has been evaluated as often as the elite.
      */
     ABOT_EMITTER_REEVALUATE = 6
 } abot_emitter_kind;
@@ -69,16 +69,16 @@ typedef struct abot_emitter {
     double sigma;
     /** Polynomial: the mean step is 1 / (`eta` + 2) of the parameter's range. Default 10. */
     double eta;
-    /** Line: the deviation along the line, as a share of its length. Default 0.2. @since 1.0 */
+    /** Line: the deviation along the line, as a share of its length. Default 0.2. */
     double line_sigma;
     /**
      * CMA: 1 learns a variance for each parameter and no correlations, in time and memory
-     * proportional to their number and not its square. Default 0. @since 1.0
+     * proportional to their number and not its square. Default 0.
      */
     uint32_t separable;
     /**
      * CMA: also restart after so many batches in a row without a gain. Default 0, which restarts
-     * only on convergence. @since 1.0
+     * only on convergence.
      */
     uint32_t patience;
 } abot_emitter;
@@ -102,22 +102,22 @@ typedef struct abot_elites_options {
     const double *start;
     /**
      * `centroid_count` rows of descriptors. If NULL, they are spread evenly over the descriptors'
-     * ranges, as the seed decides, which takes about a second for 10,000. @since 1.0
+     * ranges, as the seed decides, which takes about a second for 10,000.
      */
     const double *centroids;
     /**
      * If not 0, the space has no bins, and a candidate's cell is that of the nearest centroid by
-     * Euclidean distance, the first on a tie. @since 1.0
+     * Euclidean distance, the first on a tie.
      */
     uint32_t centroid_count;
-    /** An ::abot_isa. Only CMA's candidates depend on it. Default automatic. @since 1.0 */
+    /** An ::abot_isa. Only CMA's candidates depend on it. Default automatic. */
     int32_t isa;
     /**
      * CMA-MAE: the share of the way that a threshold moves to each score above it. Near 0 seeks
-     * high scores, and near 1 new cells. Default 0.01. @since 1.0
+     * high scores, and near 1 new cells. Default 0.01.
      */
     double learning_rate;
-    /** CMA-MAE: each cell's first threshold. Put it below most scores. Default 0. @since 1.0 */
+    /** CMA-MAE: each cell's first threshold. Put it below most scores. Default 0. */
     double threshold_min;
 } abot_elites_options;
 
@@ -145,7 +145,7 @@ typedef struct abot_elites_stats {
     double mean_score;     /**< The elites' mean score; NaN while there are none. */
     double best_score;     /**< Their highest score; NaN while there are none. */
     double qd_score;       /**< The sum of their scores, each less `qd_offset`. */
-    uint64_t restarts; /**< Times that a CMA emitter has given up its distribution. @since 1.0 */
+    uint64_t restarts;     /**< Times that a CMA emitter has given up its distribution. */
 } abot_elites_stats;
 
 /**
@@ -184,13 +184,13 @@ typedef struct abot_elites_run_options {
 /** @name Setting up
  * @{ */
 
-/** Sets every field to its default. `size` is `sizeof *emitter`. @since 0.1 */
+/** Sets every field to its default. `size` is `sizeof *emitter`. @since 1.0 */
 ABOT_API void abot_emitter_init(abot_emitter *emitter, size_t size);
 
-/** Sets every option to its default. `size` is `sizeof *options`. @since 0.1 */
+/** Sets every option to its default. `size` is `sizeof *options`. @since 1.0 */
 ABOT_API void abot_elites_options_init(abot_elites_options *options, size_t size);
 
-/** Sets every option to its default. `size` is `sizeof *options`. @since 0.1 */
+/** Sets every option to its default. `size` is `sizeof *options`. @since 1.0 */
 ABOT_API void abot_elites_run_options_init(abot_elites_run_options *options, size_t size);
 
 /**
@@ -200,12 +200,12 @@ ABOT_API void abot_elites_run_options_init(abot_elites_run_options *options, siz
  * the options or bins that make fewer than 2^63 cells; only filled cells take memory.
  * @return ::ABOT_ERROR_MEMORY if the batch, the centroids and the emitters' covariances together
  * need more than the machine has.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_elites_create(const abot_space *space, const abot_elites_options *options,
                                         abot_elites **elites, abot_error *error);
 
-/** Frees a search. NULL is ignored. @since 0.1 */
+/** Frees a search. NULL is ignored. @since 1.0 */
 ABOT_API void abot_elites_destroy(abot_elites *elites);
 
 /** @} */
@@ -213,7 +213,7 @@ ABOT_API void abot_elites_destroy(abot_elites *elites);
 /** @name Searching
  * @{ */
 
-/** Gives the next batch. Asking again before telling gives the same one. @since 0.1 */
+/** Gives the next batch. Asking again before telling gives the same one. @since 1.0 */
 ABOT_API abot_status abot_elites_ask(abot_elites *elites, abot_batch *batch, abot_error *error);
 
 /**
@@ -240,7 +240,7 @@ ABOT_API abot_status abot_elites_ask_into(abot_elites *elites, double *parameter
  * @param descriptors A row for each candidate.
  * @param count The batch's abot_batch::count.
  * @param[out] error The cause of a failure, or NULL.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_elites_tell(abot_elites *elites, uint64_t first, const double *scores,
                                       const double *descriptors, size_t count, abot_error *error);
@@ -252,14 +252,14 @@ ABOT_API abot_status abot_elites_tell(abot_elites *elites, uint64_t first, const
  * @param elites The search.
  * @param map The behaviours, with the search's numbers of parameters and descriptors.
  * @param[out] error The cause of a failure, or NULL.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_elites_add(abot_elites *elites, const abot_map *map, abot_error *error);
 
 /**
  * Asks, evaluates and tells until abot_elites_run_options::evaluations is reached. Allocates.
  * @return ::ABOT_CANCELLED if a callback asked to stop. Another run carries on exactly.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_elites_run(abot_elites *elites, const abot_elites_run_options *options,
                                      abot_error *error);
@@ -269,11 +269,11 @@ ABOT_API abot_status abot_elites_run(abot_elites *elites, const abot_elites_run_
 /** @name Results
  * @{ */
 
-/** Gives the counts and scores, in time proportional to the number of elites. @since 0.1 */
+/** Gives the counts and scores, in time proportional to the number of elites. @since 1.0 */
 ABOT_API abot_status abot_elites_get_stats(const abot_elites *elites, abot_elites_stats *stats,
                                            abot_error *error);
 
-/** Gives the search's space. Its pointers last as long as the search. @since 0.1 */
+/** Gives the search's space. Its pointers last as long as the search. @since 1.0 */
 ABOT_API abot_status abot_elites_get_space(const abot_elites *elites, abot_space *space,
                                            abot_error *error);
 
@@ -281,7 +281,7 @@ ABOT_API abot_status abot_elites_get_space(const abot_elites *elites, abot_space
  * Gives the search's options, with any default emitter, start or centroids spelt out.
  *
  * Their pointers last as long as the search. Step through `emitters` by `emitter_stride`.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_elites_get_options(const abot_elites *elites,
                                              abot_elites_options *options, abot_error *error);
@@ -290,7 +290,7 @@ ABOT_API abot_status abot_elites_get_options(const abot_elites *elites,
  * Copies the elites into a new map, in the order in which their cells were filled. Allocates.
  *
  * When re-evaluation empties a cell, the last row takes its place.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_elites_to_map(const abot_elites *elites, abot_map **map,
                                         abot_error *error);
@@ -302,20 +302,20 @@ ABOT_API abot_status abot_elites_to_map(const abot_elites *elites, abot_map **ma
 
 /**
  * Saves a search at any point, with a pending batch too. Arguments are as in abot_map_save().
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_elites_save(const abot_elites *elites, void *buffer, size_t capacity,
                                       size_t *size, abot_error *error);
 
-/** Resumes a saved search. Allocates. @since 0.1 */
+/** Resumes a saved search. Allocates. @since 1.0 */
 ABOT_API abot_status abot_elites_load(const void *snapshot, size_t size, abot_elites **elites,
                                       abot_error *error);
 
-/** Saves a snapshot, replacing the file atomically. Allocates. @since 0.1 */
+/** Saves a snapshot, replacing the file atomically. Allocates. @since 1.0 */
 ABOT_API abot_status abot_elites_save_file(const abot_elites *elites, const char *path,
                                            abot_error *error);
 
-/** Resumes a search from a snapshot in a file. Allocates. @since 0.1 */
+/** Resumes a search from a snapshot in a file. Allocates. @since 1.0 */
 ABOT_API abot_status abot_elites_load_file(const char *path, abot_elites **elites,
                                            abot_error *error);
 

@@ -52,7 +52,7 @@ typedef struct abot_rows {
 /** @name Making and reading
  * @{ */
 
-/** Makes a map from a copy of the space and the rows. Allocates. @since 0.1 */
+/** Makes a map from a copy of the space and the rows. Allocates. @since 1.0 */
 ABOT_API abot_status abot_map_create(const abot_space *space, const abot_rows *rows, abot_map **map,
                                      abot_error *error);
 
@@ -60,37 +60,37 @@ ABOT_API abot_status abot_map_create(const abot_space *space, const abot_rows *r
  * Makes a map that uses the caller's arrays and names in place. Allocates the handle alone.
  *
  * They must outlive the map and stay unchanged; the two structs need not.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_map_view(const abot_space *space, const abot_rows *rows, abot_map **map,
                                    abot_error *error);
 
-/** The bytes that abot_map_init() needs, whatever the map. @since 0.1 */
+/** The bytes that abot_map_init() needs, whatever the map. @since 1.0 */
 ABOT_API size_t abot_map_size(void);
 
 /**
  * Like abot_map_view(), but in the caller's memory, aligned to ::ABOT_ALIGNMENT.
  *
  * The map needs no destroying.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_map_init(void *memory, size_t memory_size, const abot_space *space,
                                    const abot_rows *rows, abot_map **map, abot_error *error);
 
-/** Frees a map. NULL, and a map in the caller's memory, are ignored. @since 0.1 */
+/** Frees a map. NULL, and a map in the caller's memory, are ignored. @since 1.0 */
 ABOT_API void abot_map_destroy(abot_map *map);
 
-/** Gives a map's space. Its pointers last as long as the map. @since 0.1 */
+/** Gives a map's space. Its pointers last as long as the map. @since 1.0 */
 ABOT_API abot_status abot_map_get_space(const abot_map *map, abot_space *space, abot_error *error);
 
-/** Gives a map's rows. Their pointers last as long as the map. @since 0.1 */
+/** Gives a map's rows. Their pointers last as long as the map. @since 1.0 */
 ABOT_API abot_status abot_map_get_rows(const abot_map *map, abot_rows *rows, abot_error *error);
 
 /**
  * A hash of the rows in their order, the same on every machine and in every release; 0 for NULL.
  *
  * Names, bounds and the grid play no part. It guards against mistakes, not against forgery.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API uint64_t abot_map_fingerprint(const abot_map *map);
 
@@ -106,19 +106,19 @@ ABOT_API uint64_t abot_map_fingerprint(const abot_map *map);
  * @param capacity The bytes in `buffer`.
  * @param[out] size The bytes that the snapshot takes, set even if `buffer` is too small.
  * @param[out] error The cause of a failure, or NULL.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_map_save(const abot_map *map, void *buffer, size_t capacity, size_t *size,
                                    abot_error *error);
 
-/** Makes a map from a snapshot, which it does not keep. Allocates. @since 0.1 */
+/** Makes a map from a snapshot, which it does not keep. Allocates. @since 1.0 */
 ABOT_API abot_status abot_map_load(const void *snapshot, size_t size, abot_map **map,
                                    abot_error *error);
 
-/** Saves a snapshot, replacing the file atomically. Allocates. @since 0.1 */
+/** Saves a snapshot, replacing the file atomically. Allocates. @since 1.0 */
 ABOT_API abot_status abot_map_save_file(const abot_map *map, const char *path, abot_error *error);
 
-/** Makes a map from a snapshot in a file. Allocates. @since 0.1 */
+/** Makes a map from a snapshot in a file. Allocates. @since 1.0 */
 ABOT_API abot_status abot_map_load_file(const char *path, abot_map **map, abot_error *error);
 
 /** @} */
@@ -143,7 +143,7 @@ typedef enum abot_layout {
  *
  * Columns left after those that the layout places are the parameters. Cell numbers and centroids
  * are not kept. The manual's page on maps lists the separators and headings that are understood.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_map_read_text(const char *path, abot_layout layout,
                                         uint32_t descriptor_count, abot_map **map,
@@ -154,7 +154,7 @@ ABOT_API abot_status abot_map_read_text(const char *path, abot_layout layout,
  *
  * The row number stands in for the cell number, and the descriptors for the centroid. Names,
  * bounds and the grid are kept only by snapshots.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_map_write_text(const abot_map *map, const char *path, abot_layout layout,
                                          abot_error *error);

@@ -111,23 +111,23 @@ typedef struct abot_monitor_regime {
 /** @name Setting up
  * @{ */
 
-/** Sets every option to its default. `size` is `sizeof *options`. @since 0.2 */
+/** Sets every option to its default. `size` is `sizeof *options`. @since 1.0 */
 ABOT_API void abot_monitor_options_init(abot_monitor_options *options, size_t size);
 
-/** Creates a monitor. NULL options are the defaults. Allocates, once. @since 0.2 */
+/** Creates a monitor. NULL options are the defaults. Allocates, once. @since 1.0 */
 ABOT_API abot_status abot_monitor_create(const abot_monitor_options *options,
                                          abot_monitor **monitor, abot_error *error);
 
-/** Gives the bytes that abot_monitor_init() needs. @since 0.2 */
+/** Gives the bytes that abot_monitor_init() needs. @since 1.0 */
 ABOT_API abot_status abot_monitor_size(const abot_monitor_options *options, size_t *size,
                                        abot_error *error);
 
-/** Starts a monitor in the caller's memory, as abot_amm_init() does a model. @since 0.2 */
+/** Starts a monitor in the caller's memory, as abot_amm_init() does a model. @since 1.0 */
 ABOT_API abot_status abot_monitor_init(void *memory, size_t memory_size,
                                        const abot_monitor_options *options, abot_monitor **monitor,
                                        abot_error *error);
 
-/** Frees a monitor. NULL, and a monitor in the caller's memory, are ignored. @since 0.2 */
+/** Frees a monitor. NULL, and a monitor in the caller's memory, are ignored. @since 1.0 */
 ABOT_API void abot_monitor_destroy(abot_monitor *monitor);
 
 /** @} */
@@ -139,7 +139,7 @@ ABOT_API void abot_monitor_destroy(abot_monitor *monitor);
  * Says that from `time` on the behaviour is `symbol`, and gives an alarm or ::ABOT_ALARM_NONE.
  *
  * A time before the last is refused: call abot_monitor_interrupt() when the clock is set back.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_monitor_update(abot_monitor *monitor, double time, uint64_t symbol,
                                          abot_alarm *alarm, abot_error *error);
@@ -149,7 +149,7 @@ ABOT_API abot_status abot_monitor_update(abot_monitor *monitor, double time, uin
  *
  * It stops after one that raises an alarm, and before one that would fail. It fails only if that is
  * the first.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_monitor_update_many(abot_monitor *monitor, const double *times,
                                               const uint64_t *symbols, size_t count, size_t *used,
@@ -158,11 +158,11 @@ ABOT_API abot_status abot_monitor_update_many(abot_monitor *monitor, const doubl
 /**
  * Marks a gap or a rest. No transition spans it, neither visit that it cuts is taken as whole, and
  * the next update may have any time.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_monitor_interrupt(abot_monitor *monitor, abot_error *error);
 
-/** Ends the baseline now, however short it is. Does nothing if it has ended. @since 0.2 */
+/** Ends the baseline now, however short it is. Does nothing if it has ended. @since 1.0 */
 ABOT_API abot_status abot_monitor_end_baseline(abot_monitor *monitor, abot_error *error);
 
 /**
@@ -170,7 +170,7 @@ ABOT_API abot_status abot_monitor_end_baseline(abot_monitor *monitor, abot_error
  *
  * With `keep` 1, the baseline starts with the visits since the last alarm's onset, if that change
  * still shows. Give 0 after a repair, which makes them stale.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_monitor_accept(abot_monitor *monitor, int keep, abot_error *error);
 
@@ -179,15 +179,15 @@ ABOT_API abot_status abot_monitor_accept(abot_monitor *monitor, int keep, abot_e
 /** @name Asking
  * @{ */
 
-/** Writes an alarm as a sentence, or its start. 1,024 bytes hold any. @since 0.2 */
+/** Writes an alarm as a sentence, or its start. 1,024 bytes hold any. @since 1.0 */
 ABOT_API abot_status abot_alarm_format(const abot_alarm *alarm, const abot_amm_labels *labels,
                                        char *buffer, size_t capacity, abot_error *error);
 
-/** Tells whether it is learning, and whether it has enough data. @since 0.2 */
+/** Tells whether it is learning, and whether it has enough data. @since 1.0 */
 ABOT_API abot_status abot_monitor_get_stats(const abot_monitor *monitor, abot_monitor_stats *stats,
                                             abot_error *error);
 
-/** Describes symbol number `index`, in the order in which they appeared. @since 0.2 */
+/** Describes symbol number `index`, in the order in which they appeared. @since 1.0 */
 ABOT_API abot_status abot_monitor_get_norm(const abot_monitor *monitor, uint32_t index,
                                            abot_monitor_norm *usual, abot_error *error);
 
@@ -196,7 +196,7 @@ ABOT_API abot_status abot_monitor_get_norm(const abot_monitor *monitor, uint32_t
  *
  * Model 0 has seen everything since the start or the last new normal. Those up to `scale_count` are
  * the younger ones.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_monitor_get_model(const abot_monitor *monitor, uint32_t index,
                                             const abot_amm **model, abot_error *error);
@@ -205,7 +205,7 @@ ABOT_API abot_status abot_monitor_get_model(const abot_monitor *monitor, uint32_
  * Compares how often the models of each age have entered `symbol`. It needs no baseline.
  *
  * `significance` holds for one call, and for entries no burstier than a Poisson process's.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_monitor_find_regime(const abot_monitor *monitor, uint64_t symbol,
                                               double significance, abot_monitor_regime *regime,
@@ -216,23 +216,23 @@ ABOT_API abot_status abot_monitor_find_regime(const abot_monitor *monitor, uint6
 /** @name Snapshots
  * @{ */
 
-/** Saves a monitor at any point. Arguments are as in abot_map_save(). @since 0.2 */
+/** Saves a monitor at any point. Arguments are as in abot_map_save(). @since 1.0 */
 ABOT_API abot_status abot_monitor_save(const abot_monitor *monitor, void *buffer, size_t capacity,
                                        size_t *size, abot_error *error);
 
-/** Resumes a saved monitor. Interrupt it if time has passed since. Allocates. @since 0.2 */
+/** Resumes a saved monitor. Interrupt it if time has passed since. Allocates. @since 1.0 */
 ABOT_API abot_status abot_monitor_load(const void *snapshot, size_t size, abot_monitor **monitor,
                                        abot_error *error);
 
-/** Resumes a saved monitor in the caller's memory, as abot_amm_restore() does. @since 0.2 */
+/** Resumes a saved monitor in the caller's memory, as abot_amm_restore() does. @since 1.0 */
 ABOT_API abot_status abot_monitor_restore(void *memory, size_t memory_size, const void *snapshot,
                                           size_t size, abot_monitor **monitor, abot_error *error);
 
-/** Saves a snapshot, replacing the file atomically. Allocates. @since 0.2 */
+/** Saves a snapshot, replacing the file atomically. Allocates. @since 1.0 */
 ABOT_API abot_status abot_monitor_save_file(const abot_monitor *monitor, const char *path,
                                             abot_error *error);
 
-/** Resumes a monitor from a snapshot in a file. Allocates. @since 0.2 */
+/** Resumes a monitor from a snapshot in a file. Allocates. @since 1.0 */
 ABOT_API abot_status abot_monitor_load_file(const char *path, abot_monitor **monitor,
                                             abot_error *error);
 

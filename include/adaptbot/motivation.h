@@ -115,12 +115,12 @@ typedef struct abot_motivation_design {
  * Starts a life. Allocates, once.
  *
  * When it refuses a part of the design, abot_error::text has the name at fault.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_motivation_create(const abot_motivation_design *design,
                                             abot_motivation **motivation, abot_error *error);
 
-/** Gives the bytes that abot_motivation_init() needs for a design. @since 0.2 */
+/** Gives the bytes that abot_motivation_init() needs for a design. @since 1.0 */
 ABOT_API abot_status abot_motivation_size(const abot_motivation_design *design, size_t *size,
                                           abot_error *error);
 
@@ -128,16 +128,16 @@ ABOT_API abot_status abot_motivation_size(const abot_motivation_design *design, 
  * Starts a life in the caller's memory, which is aligned to ::ABOT_ALIGNMENT and must not move.
  *
  * The handle needs no destroying.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_motivation_init(void *memory, size_t memory_size,
                                           const abot_motivation_design *design,
                                           abot_motivation **motivation, abot_error *error);
 
-/** Frees a handle. NULL, and a handle in the caller's memory, are ignored. @since 0.2 */
+/** Frees a handle. NULL, and a handle in the caller's memory, are ignored. @since 1.0 */
 ABOT_API void abot_motivation_destroy(abot_motivation *motivation);
 
-/** Starts a new life, from the initial values. Targets and alphas stay as they are. @since 0.2 */
+/** Starts a new life, from the initial values. Targets and alphas stay as they are. @since 1.0 */
 ABOT_API abot_status abot_motivation_reset(abot_motivation *motivation, abot_error *error);
 
 /** @} */
@@ -161,7 +161,7 @@ ABOT_API abot_status abot_motivation_reset(abot_motivation *motivation, abot_err
  * @param behaviour_count The number of behaviours.
  * @param[out] error The cause of a failure, or NULL.
  * @return ::ABOT_DONE, with nothing running, if the robot was dead already.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_motivation_step(abot_motivation *motivation, double seconds,
                                           const float *cues, size_t motive_count,
@@ -173,20 +173,20 @@ ABOT_API abot_status abot_motivation_step(abot_motivation *motivation, double se
  * Sets a variable, as from a gauge. It stops at the ends of its range, and kills at a fatal limit.
  *
  * A dead robot's variables stay as they are.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_motivation_set_value(abot_motivation *motivation, uint32_t variable,
                                                double value, abot_error *error);
 
-/** Adds to a variable, by the rules of abot_motivation_set_value(). @since 0.2 */
+/** Adds to a variable, by the rules of abot_motivation_set_value(). @since 1.0 */
 ABOT_API abot_status abot_motivation_add(abot_motivation *motivation, uint32_t variable,
                                          double amount, abot_error *error);
 
-/** Changes a variable's perceived target, from the next step on. @since 0.2 */
+/** Changes a variable's perceived target, from the next step on. @since 1.0 */
 ABOT_API abot_status abot_motivation_set_target(abot_motivation *motivation, uint32_t variable,
                                                 double target, abot_error *error);
 
-/** Changes a motive's alpha, from the next step on. @since 0.2 */
+/** Changes a motive's alpha, from the next step on. @since 1.0 */
 ABOT_API abot_status abot_motivation_set_alpha(abot_motivation *motivation, uint32_t motive,
                                                double alpha, abot_error *error);
 
@@ -261,15 +261,15 @@ typedef struct abot_motivation_risk {
     double threshold;
 } abot_motivation_risk;
 
-/** Gives the values, targets, alphas and intensities. @since 0.2 */
+/** Gives the values, targets, alphas and intensities. @since 1.0 */
 ABOT_API abot_status abot_motivation_get_state(const abot_motivation *motivation,
                                                abot_motivation_state *state, abot_error *error);
 
-/** Gives the record of the life so far. @since 0.2 */
+/** Gives the record of the life so far. @since 1.0 */
 ABOT_API abot_status abot_motivation_get_stats(const abot_motivation *motivation,
                                                abot_motivation_stats *stats, abot_error *error);
 
-/** Says why a behaviour ran at the last step, or did not. @since 0.2 */
+/** Says why a behaviour ran at the last step, or did not. @since 1.0 */
 ABOT_API abot_status abot_motivation_explain(const abot_motivation *motivation, uint32_t behaviour,
                                              abot_motivation_explanation *explanation,
                                              abot_error *error);
@@ -280,7 +280,7 @@ ABOT_API abot_status abot_motivation_explain(const abot_motivation *motivation, 
  * It can if their behaviours share an actuator, and the rival, with its full cue and its variable
  * as good as can be, is active and at least as intense as the victim is, with no cue, at the point
  * of death. The present targets and alphas are used.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_motivation_check(const abot_motivation *motivation, uint32_t rival,
                                            uint32_t victim, abot_motivation_risk *risk,
@@ -295,7 +295,7 @@ ABOT_API abot_status abot_motivation_check(const abot_motivation *motivation, ui
  * Saves the state, the last choice and the record. Arguments are as in abot_map_save().
  *
  * The snapshot holds the design's fingerprint, not the design.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_motivation_save(const abot_motivation *motivation, void *buffer,
                                           size_t capacity, size_t *size, abot_error *error);
@@ -303,7 +303,7 @@ ABOT_API abot_status abot_motivation_save(const abot_motivation *motivation, voi
 /**
  * Resumes a saved life, with the targets and alphas that it had. Allocates.
  * @return ::ABOT_ERROR_MISMATCH if its design differed in anything but targets and alphas.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_motivation_load(const abot_motivation_design *design,
                                           const void *snapshot, size_t size,
@@ -313,18 +313,18 @@ ABOT_API abot_status abot_motivation_load(const abot_motivation_design *design,
  * Resumes a saved life in the caller's memory, of the size that abot_motivation_init() took.
  *
  * A failure leaves the memory as it was.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_motivation_restore(void *memory, size_t memory_size,
                                              const abot_motivation_design *design,
                                              const void *snapshot, size_t size,
                                              abot_motivation **motivation, abot_error *error);
 
-/** Saves a snapshot, replacing the file atomically. Allocates. @since 0.2 */
+/** Saves a snapshot, replacing the file atomically. Allocates. @since 1.0 */
 ABOT_API abot_status abot_motivation_save_file(const abot_motivation *motivation, const char *path,
                                                abot_error *error);
 
-/** Resumes a life from a snapshot in a file. Allocates. @since 0.2 */
+/** Resumes a life from a snapshot in a file. Allocates. @since 1.0 */
 ABOT_API abot_status abot_motivation_load_file(const abot_motivation_design *design,
                                                const char *path, abot_motivation **motivation,
                                                abot_error *error);

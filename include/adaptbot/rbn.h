@@ -107,22 +107,22 @@ typedef struct abot_rbn_attractor {
 /** @name Making a network
  * @{ */
 
-/** Sets every option to its default. `size` is `sizeof *options`. @since 0.2 */
+/** Sets every option to its default. `size` is `sizeof *options`. @since 1.0 */
 ABOT_API void abot_rbn_options_init(abot_rbn_options *options, size_t size);
 
 /**
  * Gives the bias, from 0.5 up, at which random networks lie between order and chaos.
  *
  * 1 minus it is critical too. There is none for an in-degree below 2.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_rbn_critical_bias(uint32_t in_degree, double *bias, abot_error *error);
 
-/** Draws a random network. NULL options are the defaults. Allocates, once. @since 0.2 */
+/** Draws a random network. NULL options are the defaults. Allocates, once. @since 1.0 */
 ABOT_API abot_status abot_rbn_create(const abot_rbn_options *options, abot_rbn **rbn,
                                      abot_error *error);
 
-/** Gives the bytes that abot_rbn_init() needs for these options. @since 0.2 */
+/** Gives the bytes that abot_rbn_init() needs for these options. @since 1.0 */
 ABOT_API abot_status abot_rbn_size(const abot_rbn_options *options, size_t *size,
                                    abot_error *error);
 
@@ -130,42 +130,42 @@ ABOT_API abot_status abot_rbn_size(const abot_rbn_options *options, size_t *size
  * Draws a network in the caller's memory, which is aligned to ::ABOT_ALIGNMENT and must not move.
  *
  * The network needs no destroying.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_rbn_init(void *memory, size_t memory_size,
                                    const abot_rbn_options *options, abot_rbn **rbn,
                                    abot_error *error);
 
-/** Makes a network from its tables. Allocates, once. @since 0.2 */
+/** Makes a network from its tables. Allocates, once. @since 1.0 */
 ABOT_API abot_status abot_rbn_create_from_tables(const abot_rbn_tables *tables, abot_rbn **rbn,
                                                  abot_error *error);
 
-/** Gives the bytes that abot_rbn_init_from_tables() needs. @since 0.2 */
+/** Gives the bytes that abot_rbn_init_from_tables() needs. @since 1.0 */
 ABOT_API abot_status abot_rbn_size_from_tables(const abot_rbn_tables *tables, size_t *size,
                                                abot_error *error);
 
-/** As abot_rbn_init(), from tables that lie outside `memory`. @since 0.2 */
+/** As abot_rbn_init(), from tables that lie outside `memory`. @since 1.0 */
 ABOT_API abot_status abot_rbn_init_from_tables(void *memory, size_t memory_size,
                                                const abot_rbn_tables *tables, abot_rbn **rbn,
                                                abot_error *error);
 
-/** Frees a network. NULL, and a network in the caller's memory, are ignored. @since 0.2 */
+/** Frees a network. NULL, and a network in the caller's memory, are ignored. @since 1.0 */
 ABOT_API void abot_rbn_destroy(abot_rbn *rbn);
 
-/** Gives a network's counts and fingerprint. @since 0.2 */
+/** Gives a network's counts and fingerprint. @since 1.0 */
 ABOT_API abot_status abot_rbn_get_info(const abot_rbn *rbn, abot_rbn_info *info, abot_error *error);
 
 /**
  * Copies out the arrays of ::abot_rbn_tables, at the lengths that abot_rbn_get_info() gives.
  *
  * Any array may be NULL, and its length is then ignored.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_rbn_get_tables(const abot_rbn *rbn, uint32_t *in_degrees,
                                          size_t node_count, uint32_t *inputs, size_t input_count,
                                          uint8_t *entries, size_t entry_count, abot_error *error);
 
-/** A node's name, which lasts as long as the network, or NULL if there is none. @since 0.2 */
+/** A node's name, which lasts as long as the network, or NULL if there is none. @since 1.0 */
 ABOT_API const char *abot_rbn_node_name(const abot_rbn *rbn, uint32_t node);
 
 /** @} */
@@ -181,52 +181,52 @@ ABOT_API const char *abot_rbn_node_name(const abot_rbn *rbn, uint32_t node);
  *
  * `input_count` and `output_count` are for abot_rbn_state_drive(); each is from 0 to the number of
  * nodes. At first no input is connected, and output i reads node i.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_rbn_state_create(const abot_rbn *rbn, uint32_t input_count,
                                            uint32_t output_count, abot_rbn_state **state,
                                            abot_error *error);
 
-/** Gives the bytes that abot_rbn_state_init() needs. @since 0.2 */
+/** Gives the bytes that abot_rbn_state_init() needs. @since 1.0 */
 ABOT_API abot_status abot_rbn_state_size(const abot_rbn *rbn, uint32_t input_count,
                                          uint32_t output_count, size_t *size, abot_error *error);
 
-/** Makes a state in the caller's memory, on the terms of abot_rbn_init(). @since 0.2 */
+/** Makes a state in the caller's memory, on the terms of abot_rbn_init(). @since 1.0 */
 ABOT_API abot_status abot_rbn_state_init(void *memory, size_t memory_size, const abot_rbn *rbn,
                                          uint32_t input_count, uint32_t output_count,
                                          abot_rbn_state **state, abot_error *error);
 
-/** Frees a state. NULL, and a state in the caller's memory, are ignored. @since 0.2 */
+/** Frees a state. NULL, and a state in the caller's memory, are ignored. @since 1.0 */
 ABOT_API void abot_rbn_state_destroy(abot_rbn_state *state);
 
-/** Copies values, clamps and connections between states made with the same arguments. @since 0.2 */
+/** Copies values, clamps and connections between states made with the same arguments. @since 1.0 */
 ABOT_API abot_status abot_rbn_state_copy(abot_rbn_state *to, const abot_rbn_state *from,
                                          abot_error *error);
 
-/** Reads the values of some nodes. @since 0.2 */
+/** Reads the values of some nodes. @since 1.0 */
 ABOT_API abot_status abot_rbn_state_get(const abot_rbn_state *state, const uint32_t *nodes,
                                         uint8_t *values, size_t count, abot_error *error);
 
-/** Overwrites some nodes, until they are next updated. Clamped nodes ignore it. @since 0.2 */
+/** Overwrites some nodes, until they are next updated. Clamped nodes ignore it. @since 1.0 */
 ABOT_API abot_status abot_rbn_state_set(abot_rbn_state *state, const uint32_t *nodes,
                                         const uint8_t *values, size_t count, abot_error *error);
 
-/** Sets some nodes, and holds them there against updates and overwrites. @since 0.2 */
+/** Sets some nodes, and holds them there against updates and overwrites. @since 1.0 */
 ABOT_API abot_status abot_rbn_state_clamp(abot_rbn_state *state, const uint32_t *nodes,
                                           const uint8_t *values, size_t count, abot_error *error);
 
-/** Ends the clamps on some nodes, which keep their values until they are updated. @since 0.2 */
+/** Ends the clamps on some nodes, which keep their values until they are updated. @since 1.0 */
 ABOT_API abot_status abot_rbn_state_release(abot_rbn_state *state, const uint32_t *nodes,
                                             size_t count, abot_error *error);
 
-/** Updates all the nodes at once, `steps` times. @since 0.2 */
+/** Updates all the nodes at once, `steps` times. @since 1.0 */
 ABOT_API abot_status abot_rbn_state_step(abot_rbn_state *state, uint64_t steps, abot_error *error);
 
-/** Updates some nodes one after another, so that each sees the changes before it. @since 0.2 */
+/** Updates some nodes one after another, so that each sees the changes before it. @since 1.0 */
 ABOT_API abot_status abot_rbn_state_update(abot_rbn_state *state, const uint32_t *nodes,
                                            size_t count, abot_error *error);
 
-/** Updates one node, drawn by abot_random_below(), `updates` times. @since 0.2 */
+/** Updates one node, drawn by abot_random_below(), `updates` times. @since 1.0 */
 ABOT_API abot_status abot_rbn_state_update_random(abot_rbn_state *state, abot_random *random,
                                                   uint64_t updates, abot_error *error);
 
@@ -235,7 +235,7 @@ ABOT_API abot_status abot_rbn_state_update_random(abot_rbn_state *state, abot_ra
  *
  * The counts are those that the state was made with. Inputs have distinct nodes, or
  * ::ABOT_RBN_NO_NODE.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_rbn_state_connect(abot_rbn_state *state, const uint32_t *input_nodes,
                                             size_t input_count, const uint32_t *output_nodes,
@@ -246,7 +246,7 @@ ABOT_API abot_status abot_rbn_state_connect(abot_rbn_state *state, const uint32_
  *
  * This is the fast way to run a network in a loop with its world. Signals are packed: number i is
  * bit i % 64 of word i / 64. The counts are of signals, and are those that the state was made with.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_rbn_state_drive(abot_rbn_state *state, const uint64_t *inputs,
                                           size_t input_count, uint64_t *outputs,
@@ -261,7 +261,7 @@ ABOT_API abot_status abot_rbn_state_drive(abot_rbn_state *state, const uint64_t 
  * Gives the mean number of nodes that differ one step after one node of a random state is flipped.
  *
  * It is exact. Below 1 the network is ordered, and above 1 chaotic.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_rbn_sensitivity(const abot_rbn *rbn, double *sensitivity,
                                           abot_error *error);
@@ -271,7 +271,7 @@ ABOT_API abot_status abot_rbn_sensitivity(const abot_rbn *rbn, double *sensitivi
  * nodes of a random state are flipped.
  *
  * It is exact, not sampled. `count` is at most the number of nodes plus 1. Allocates.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_rbn_derrida(const abot_rbn *rbn, double *distances, size_t count,
                                       abot_error *error);
@@ -289,7 +289,7 @@ ABOT_API abot_status abot_rbn_derrida(const abot_rbn *rbn, double *distances, si
  * @param length Gets the number of states on it.
  * @param error Gets the cause of a failure; or NULL.
  * @return ::ABOT_ERROR_LIMIT if no state repeats within `max_steps`.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_rbn_state_settle(abot_rbn_state *state, uint64_t max_steps,
                                            abot_rbn_progress_fn progress, void *context,
@@ -303,19 +303,19 @@ ABOT_API abot_status abot_rbn_state_settle(abot_rbn_state *state, uint64_t max_s
  * each of its states, and sorting it may take as much again.
  *
  * `progress` may be NULL. If it cancels the search, `*attractors` is NULL.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_rbn_attractors_create(const abot_rbn *rbn, abot_rbn_progress_fn progress,
                                                 void *context, abot_rbn_attractors **attractors,
                                                 abot_error *error);
 
-/** Frees the attractors. NULL is ignored. @since 0.2 */
+/** Frees the attractors. NULL is ignored. @since 1.0 */
 ABOT_API void abot_rbn_attractors_destroy(abot_rbn_attractors *attractors);
 
-/** The number of attractors; 0 for NULL. @since 0.2 */
+/** The number of attractors; 0 for NULL. @since 1.0 */
 ABOT_API uint32_t abot_rbn_attractors_count(const abot_rbn_attractors *attractors);
 
-/** Gives an attractor. The largest basin comes first, and the lowest state on a tie. @since 0.2 */
+/** Gives an attractor. The largest basin comes first, and the lowest state on a tie. @since 1.0 */
 ABOT_API abot_status abot_rbn_attractors_get(const abot_rbn_attractors *attractors, uint32_t index,
                                              abot_rbn_attractor *attractor, abot_error *error);
 
@@ -329,12 +329,12 @@ ABOT_API abot_status abot_rbn_attractors_get(const abot_rbn_attractors *attracto
  *
  * Nodes are numbered in the order of their rules. Names without a rule follow, in the order in
  * which they appear, and keep their values. An error has the line and column.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_rbn_parse_bnet(const char *text, size_t size, abot_rbn **rbn,
                                          abot_error *error);
 
-/** As abot_rbn_parse_bnet(), from a file. @since 0.2 */
+/** As abot_rbn_parse_bnet(), from a file. @since 1.0 */
 ABOT_API abot_status abot_rbn_read_bnet(const char *path, abot_rbn **rbn, abot_error *error);
 
 /**
@@ -342,23 +342,23 @@ ABOT_API abot_status abot_rbn_read_bnet(const char *path, abot_rbn **rbn, abot_e
  *
  * Nodes without names become `x0`, `x1`, ... Reading the file gives the same dynamics, but not
  * always the same fingerprint: an input without effect is left out.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_rbn_write_bnet(const abot_rbn *rbn, const char *path, abot_error *error);
 
-/** Saves a snapshot, which keeps the fingerprint. Arguments are as in abot_map_save(). @since 0.2
+/** Saves a snapshot, which keeps the fingerprint. Arguments are as in abot_map_save(). @since 1.0
  */
 ABOT_API abot_status abot_rbn_save(const abot_rbn *rbn, void *buffer, size_t capacity, size_t *size,
                                    abot_error *error);
 
-/** Makes a network from a snapshot. Allocates. @since 0.2 */
+/** Makes a network from a snapshot. Allocates. @since 1.0 */
 ABOT_API abot_status abot_rbn_load(const void *snapshot, size_t size, abot_rbn **rbn,
                                    abot_error *error);
 
-/** Saves a snapshot, replacing the file atomically. Allocates. @since 0.2 */
+/** Saves a snapshot, replacing the file atomically. Allocates. @since 1.0 */
 ABOT_API abot_status abot_rbn_save_file(const abot_rbn *rbn, const char *path, abot_error *error);
 
-/** Makes a network from a snapshot in a file. Allocates. @since 0.2 */
+/** Makes a network from a snapshot in a file. Allocates. @since 1.0 */
 ABOT_API abot_status abot_rbn_load_file(const char *path, abot_rbn **rbn, abot_error *error);
 
 /** @} */

@@ -84,18 +84,17 @@ typedef struct abot_recovery_options {
     /**
      * A rehearsal of the map, in place of any other prior, or NULL. It must outlive the search.
      * Set it with abot_recovery_options_init_rehearsed(), since it needs other settings.
-     * @since 1.0
      */
     const abot_rehearsal *rehearsal;
 
     /**
      * Rows with a higher predicted chance of a fall are not suggested. From `base_risk` to 1.
-     * Default 1. @since 1.0
+     * Default 1.
      */
     double max_risk;
     /**
      * The chance of a fall that nothing has foretold, and with a rehearsal also the chance that a
-     * foretold one does not happen. Above 0, and at most 0.5. Default 0.1. @since 1.0
+     * foretold one does not happen. Above 0, and at most 0.5. Default 0.1.
      */
     double base_risk;
 } abot_recovery_options;
@@ -116,7 +115,7 @@ typedef struct abot_trial {
     double sd;            /**< That prediction's standard deviation, without measurement noise. */
     const double *parameters;  /**< The row's parameters; NULL if it has none. */
     const double *descriptors; /**< The row's descriptors. */
-    double risk; /**< The chance of a fall, as predicted before the trial. @since 1.0 */
+    double risk;               /**< The chance of a fall, as predicted before the trial. */
 } abot_trial;
 
 /** What came of a trial. */
@@ -134,7 +133,7 @@ typedef enum abot_stop {
     ABOT_STOP_GOOD_ENOUGH = 2,    /**< Nothing is predicted to be much better than the best. */
     ABOT_STOP_BUDGET_SPENT = 3,   /**< `max_trials` trials have been told. */
     ABOT_STOP_NOTHING_LEFT = 4,   /**< Every row is tried, fallen or forbidden. */
-    ABOT_STOP_TOO_RISKY = 5       /**< Every row that is left is above `max_risk`. @since 1.0 */
+    ABOT_STOP_TOO_RISKY = 5       /**< Every row that is left is above `max_risk`. */
 } abot_stop;
 
 /** Where a search stands. */
@@ -148,7 +147,7 @@ typedef struct abot_recovery_stats {
     uint64_t pending_id;  /**< The trial that waits for its result, or 0. */
 } abot_recovery_stats;
 
-/** How a search would go if the robot were one hypothesis of its rehearsal. @since 1.0 */
+/** How a search would go if the robot were one hypothesis of its rehearsal. */
 typedef struct abot_forecast {
     uint32_t struct_size; /**< `sizeof(abot_forecast)`. */
     int32_t stop;         /**< An ::abot_stop. */
@@ -162,7 +161,7 @@ typedef struct abot_forecast {
 /** @name Setting up
  * @{ */
 
-/** Sets every option to its default. `size` is `sizeof *options`. @since 0.1 */
+/** Sets every option to its default. `size` is `sizeof *options`. @since 1.0 */
 ABOT_API void abot_recovery_options_init(abot_recovery_options *options, size_t size);
 
 /**
@@ -175,11 +174,11 @@ ABOT_API void abot_recovery_options_init(abot_recovery_options *options, size_t 
 ABOT_API void abot_recovery_options_init_rehearsed(abot_recovery_options *options, size_t size,
                                                    const abot_rehearsal *rehearsal);
 
-/** Starts a search. NULL options are the defaults. Allocates, once. @since 0.1 */
+/** Starts a search. NULL options are the defaults. Allocates, once. @since 1.0 */
 ABOT_API abot_status abot_recovery_create(const abot_map *map, const abot_recovery_options *options,
                                           abot_recovery **recovery, abot_error *error);
 
-/** Gives the bytes that abot_recovery_init() needs for this map and these options. @since 0.1 */
+/** Gives the bytes that abot_recovery_init() needs for this map and these options. @since 1.0 */
 ABOT_API abot_status abot_recovery_size(const abot_map *map, const abot_recovery_options *options,
                                         size_t *size, abot_error *error);
 
@@ -187,13 +186,13 @@ ABOT_API abot_status abot_recovery_size(const abot_map *map, const abot_recovery
  * Starts a search in the caller's memory, which is aligned to ::ABOT_ALIGNMENT and must not move.
  *
  * The search needs no destroying.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_recovery_init(void *memory, size_t memory_size, const abot_map *map,
                                         const abot_recovery_options *options,
                                         abot_recovery **recovery, abot_error *error);
 
-/** Frees a search. NULL, and a search in the caller's memory, are ignored. @since 0.1 */
+/** Frees a search. NULL, and a search in the caller's memory, are ignored. @since 1.0 */
 ABOT_API void abot_recovery_destroy(abot_recovery *recovery);
 
 /** @} */
@@ -205,7 +204,7 @@ ABOT_API void abot_recovery_destroy(abot_recovery *recovery);
  * Gives the next trial, which the last tell has already chosen. Asking again before telling gives
  * the same one.
  * @return ::ABOT_DONE, leaving `trial` alone, if the search has ended.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_recovery_ask(abot_recovery *recovery, abot_trial *trial,
                                        abot_error *error);
@@ -214,7 +213,7 @@ ABOT_API abot_status abot_recovery_ask(abot_recovery *recovery, abot_trial *tria
  * Reports the pending trial's result, in time proportional to (trials + hypotheses) × rows.
  *
  * Any other `id`, and a measured score that is not finite, are refused.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_recovery_tell(abot_recovery *recovery, uint64_t id,
                                         const abot_result *result, abot_error *error);
@@ -224,7 +223,7 @@ ABOT_API abot_status abot_recovery_tell(abot_recovery *recovery, uint64_t id,
  *
  * It may be repeated back to the start, and takes as long as telling the remaining trials anew.
  * A lost trial becomes pending only if its tell was the most recent; otherwise, ask again.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_recovery_undo(abot_recovery *recovery, abot_error *error);
 
@@ -232,7 +231,7 @@ ABOT_API abot_status abot_recovery_undo(abot_recovery *recovery, abot_error *err
  * Rules out rows for good: they are neither suggested nor returned as the best.
  *
  * If the pending trial is among them, its result is accepted until the next ask replaces it.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_recovery_forbid(abot_recovery *recovery, const uint32_t *rows,
                                           size_t count, abot_error *error);
@@ -247,24 +246,24 @@ ABOT_API abot_status abot_recovery_forbid(abot_recovery *recovery, const uint32_
  *
  * Rows that ever fell or are forbidden do not count.
  * @return ::ABOT_ERROR_STATE if no trial counts.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_recovery_get_best(const abot_recovery *recovery, abot_trial *trial,
                                             abot_result *result, abot_error *error);
 
 /**
  * Gives a past trial, by an `index` below abot_recovery_stats::trials. Either output may be NULL.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_recovery_get_trial(const abot_recovery *recovery, uint32_t index,
                                              abot_trial *trial, abot_result *result,
                                              abot_error *error);
 
-/** Gives the counts of trials and the reason for stopping. @since 0.1 */
+/** Gives the counts of trials and the reason for stopping. @since 1.0 */
 ABOT_API abot_status abot_recovery_get_stats(const abot_recovery *recovery,
                                              abot_recovery_stats *stats, abot_error *error);
 
-/** Gives the search's options. Their `prior` lasts as long as the search. @since 0.1 */
+/** Gives the search's options. Their `prior` lasts as long as the search. @since 1.0 */
 ABOT_API abot_status abot_recovery_get_options(const abot_recovery *recovery,
                                                abot_recovery_options *options, abot_error *error);
 
@@ -272,7 +271,7 @@ ABOT_API abot_status abot_recovery_get_options(const abot_recovery *recovery,
  * Gives the predicted score of every row, and its variance without measurement noise.
  *
  * Either array may be NULL. `count` is their length, which must be the map's number of rows.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_recovery_predict(const abot_recovery *recovery, double *means,
                                            double *variances, size_t count, abot_error *error);
@@ -309,7 +308,7 @@ ABOT_API abot_status abot_recovery_forecast(abot_recovery *recovery, uint32_t hy
  * Saves a search at any point, with a pending trial too. Arguments are as in abot_map_save().
  *
  * The snapshot holds the fingerprints of the map and of any rehearsal, not their numbers.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_recovery_save(const abot_recovery *recovery, void *buffer,
                                         size_t capacity, size_t *size, abot_error *error);
@@ -317,7 +316,7 @@ ABOT_API abot_status abot_recovery_save(const abot_recovery *recovery, void *buf
 /**
  * Resumes a saved search. Allocates.
  * @return ::ABOT_ERROR_MISMATCH if it was saved with another map, or with a rehearsal.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_recovery_load(const abot_map *map, const void *snapshot, size_t size,
                                         abot_recovery **recovery, abot_error *error);
@@ -326,17 +325,17 @@ ABOT_API abot_status abot_recovery_load(const abot_map *map, const void *snapsho
  * Resumes a saved search in the caller's memory, of the size that abot_recovery_init() took.
  *
  * A failure leaves the memory as it was.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_recovery_restore(void *memory, size_t memory_size, const abot_map *map,
                                            const void *snapshot, size_t size,
                                            abot_recovery **recovery, abot_error *error);
 
-/** Saves a snapshot, replacing the file atomically. Allocates. @since 0.1 */
+/** Saves a snapshot, replacing the file atomically. Allocates. @since 1.0 */
 ABOT_API abot_status abot_recovery_save_file(const abot_recovery *recovery, const char *path,
                                              abot_error *error);
 
-/** Resumes a search from a snapshot in a file. Allocates. @since 0.1 */
+/** Resumes a search from a snapshot in a file. Allocates. @since 1.0 */
 ABOT_API abot_status abot_recovery_load_file(const abot_map *map, const char *path,
                                              abot_recovery **recovery, abot_error *error);
 

@@ -63,26 +63,26 @@ typedef struct abot_arena_item {
     double shade;         /**< What a ground sensor reads on a patch, from 0 to 1. */
 } abot_arena_item;
 
-/** Sets every option to its default. `size` is `sizeof *options`. @since 0.2 */
+/** Sets every option to its default. `size` is `sizeof *options`. @since 1.0 */
 ABOT_API void abot_arena_options_init(abot_arena_options *options, size_t size);
 
-/** Creates an empty arena, without walls. NULL options are the defaults. Allocates. @since 0.2 */
+/** Creates an empty arena, without walls. NULL options are the defaults. Allocates. @since 1.0 */
 ABOT_API abot_status abot_arena_create(const abot_arena_options *options, abot_arena **arena,
                                        abot_error *error);
 
-/** Frees an arena. NULL is ignored. @since 0.2 */
+/** Frees an arena. NULL is ignored. @since 1.0 */
 ABOT_API void abot_arena_destroy(abot_arena *arena);
 
 /**
  * Adds an item, at any time. Allocates.
  *
  * Solids may overlap each other, but not a robot. A patch covers the patches before it.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_arena_add_item(abot_arena *arena, const abot_arena_item *item,
                                          abot_error *error);
 
-/** 1 if a disc would overlap no solid and no robot; 0 if it would, or is invalid. @since 0.2 */
+/** 1 if a disc would overlap no solid and no robot; 0 if it would, or is invalid. @since 1.0 */
 ABOT_API int abot_arena_has_room(const abot_arena *arena, double x, double y, double radius);
 
 /** @} */
@@ -148,19 +148,19 @@ typedef struct abot_arena_pose {
 /**
  * Describes the foot-bot as ARGoS 3 models it, with noise of 0.01. Its rings are static.
  * `size` is `sizeof *body`.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API void abot_arena_footbot(abot_arena_body *body, size_t size);
 
-/** Adds a robot, where it must have room. Allocates. @since 0.2 */
+/** Adds a robot, where it must have room. Allocates. @since 1.0 */
 ABOT_API abot_status abot_arena_add_robot(abot_arena *arena, const abot_arena_body *body, double x,
                                           double y, double heading, abot_error *error);
 
-/** Lifts a robot and puts it down elsewhere, where it must have room. @since 0.2 */
+/** Lifts a robot and puts it down elsewhere, where it must have room. @since 1.0 */
 ABOT_API abot_status abot_arena_place_robot(abot_arena *arena, uint32_t robot, double x, double y,
                                             double heading, abot_error *error);
 
-/** Tells where a robot is. @since 0.2 */
+/** Tells where a robot is. @since 1.0 */
 ABOT_API abot_status abot_arena_get_pose(const abot_arena *arena, uint32_t robot,
                                          abot_arena_pose *pose, abot_error *error);
 
@@ -174,7 +174,7 @@ ABOT_API abot_status abot_arena_get_pose(const abot_arena *arena, uint32_t robot
  * @param[out] strongest The greatest reading before any fault, by which a robot can judge itself;
  * or NULL.
  * @param[out] error The cause of a failure, or NULL.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_arena_sense(abot_arena *arena, uint32_t robot, uint32_t ring,
                                       float *readings, size_t count, float *strongest,
@@ -186,7 +186,7 @@ ABOT_API abot_status abot_arena_sense(abot_arena *arena, uint32_t robot, uint32_
  * @param speeds Each robot's left and right wheel, in m/s; at most 1,000 of its radii a tick.
  * @param count Twice the number of robots.
  * @param[out] error The cause of a failure, or NULL.
- * @since 0.2
+ * @since 1.0
  */
 ABOT_API abot_status abot_arena_step(abot_arena *arena, const float *speeds, size_t count,
                                      abot_error *error);
@@ -216,7 +216,7 @@ typedef struct abot_arena_fault {
     double speed_share;   /**< For wheels: from 0, seized, to 1, mended. Ignored for sensors. */
 } abot_arena_fault;
 
-/** Breaks or mends some of a robot's parts, and leaves the rest as they are. @since 0.2 */
+/** Breaks or mends some of a robot's parts, and leaves the rest as they are. @since 1.0 */
 ABOT_API abot_status abot_arena_set_fault(abot_arena *arena, uint32_t robot,
                                           const abot_arena_fault *fault, abot_error *error);
 

@@ -41,13 +41,13 @@ typedef struct abot_hexapod_options {
     double slope;    /**< The ground's rise ahead, in radians, within ±π/4. Default 0. */
     double duration; /**< The seconds that each walk lasts, from 0.01 to 3,600. Default 5. */
 
-    /** Multiplies the ground's friction, by 0.1 to 3. Default 1. @since 1.0 */
+    /** Multiplies the ground's friction, by 0.1 to 3. Default 1. */
     double friction;
-    /** Multiplies the speed at which servos follow the gait, by 0.1 to 3. Default 1. @since 1.0 */
+    /** Multiplies the speed at which servos follow the gait, by 0.1 to 3. Default 1. */
     double servo_speed;
     /**
      * Metres by which the centre of mass is moved to the right and forwards, each within ±0.1.
-     * Default 0. @since 1.0
+     * Default 0.
      */
     double balance[2];
 } abot_hexapod_options;
@@ -66,7 +66,6 @@ typedef struct abot_walk {
  * What else can describe a walk. After a fall, all of it is 0.
  *
  * The axes are the ground's: x to the right, y forwards and z up, as the robot stood at the start.
- * @since 1.0
  */
 typedef struct abot_walk_details {
     uint32_t struct_size; /**< `sizeof(abot_walk_details)`. */
@@ -97,14 +96,14 @@ typedef struct abot_walk_details {
     double shin_yaw[ABOT_HEXAPOD_LEGS];
 } abot_walk_details;
 
-/** Sets every option to its default. `size` is `sizeof *options`. @since 0.1 */
+/** Sets every option to its default. `size` is `sizeof *options`. @since 1.0 */
 ABOT_API void abot_hexapod_options_init(abot_hexapod_options *options, size_t size);
 
-/** Creates a simulator. NULL options are the defaults. Allocates. @since 0.1 */
+/** Creates a simulator. NULL options are the defaults. Allocates. @since 1.0 */
 ABOT_API abot_status abot_hexapod_create(const abot_hexapod_options *options,
                                          abot_hexapod **hexapod, abot_error *error);
 
-/** Frees a simulator. NULL is ignored. @since 0.1 */
+/** Frees a simulator. NULL is ignored. @since 1.0 */
 ABOT_API void abot_hexapod_destroy(abot_hexapod *hexapod);
 
 /**
@@ -117,7 +116,7 @@ ABOT_API void abot_hexapod_destroy(abot_hexapod *hexapod);
  * @param[out] walks One for each gait. They need no setting up.
  * @param walk_stride `sizeof(abot_walk)`.
  * @param[out] error The cause of a failure, or NULL.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_hexapod_walk(const abot_hexapod *hexapod, const double *gaits,
                                        size_t count, abot_walk *walks, size_t walk_stride,
@@ -145,13 +144,13 @@ ABOT_API abot_status abot_hexapod_measure(const abot_hexapod *hexapod, const dou
  * @param gait The gait's parameters.
  * @param[out] angles ::ABOT_HEXAPOD_SAMPLES rows of ::ABOT_HEXAPOD_JOINTS angles, in radians.
  * @param[out] error The cause of a failure, or NULL.
- * @since 0.1
+ * @since 1.0
  */
 ABOT_API abot_status abot_hexapod_cycle(const double gait[ABOT_HEXAPOD_PARAMETERS],
                                         float angles[ABOT_HEXAPOD_SAMPLES * ABOT_HEXAPOD_JOINTS],
                                         abot_error *error);
 
-/** The classic tripod gait: ::ABOT_HEXAPOD_PARAMETERS static numbers. @since 0.1 */
+/** The classic tripod gait: ::ABOT_HEXAPOD_PARAMETERS static numbers. @since 1.0 */
 ABOT_API const double *abot_hexapod_tripod(void);
 
 #ifdef __cplusplus
