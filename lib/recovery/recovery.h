@@ -9,7 +9,7 @@
 #include "recovery/belief.h"
 #include "recovery/posterior.h"
 
-#define OLDEST_RECOVERY_OPTIONS ABOT_SIZE_THROUGH(abot_recovery_options, rehearsal)
+#define OLDEST_RECOVERY_OPTIONS offsetof(abot_recovery_options, max_risk)
 #define OLDEST_RESULT ABOT_SIZE_THROUGH(abot_result, score)
 
 typedef struct abot_record {

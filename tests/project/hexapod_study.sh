@@ -1,11 +1,15 @@
 #!/usr/bin/env bash
-# On the Nature authors' own map, recovery beats trying the map's best gaits without learning.
+# On the Nature authors' own map, recovery beats trying the map's best gaits without learning,
+# and a rehearsal does as well in five trials.
 . "$(dirname "$0")/../support/support.sh"
 need_outside_data
 
 "$1" --map "$ADAPTBOT_TEST_DATA/maps/nature_hexapod.dat" --layout nature --study --out study
 recovery=$(summary study recovery median_speed)
 holds "$recovery" '>=' 0.21
+holds "$(summary study rehearsed median_speed_5)" '>=' "$recovery"
+holds "$(summary study rehearsed mean_falls)" '<=' "$(summary study recovery mean_falls) / 2"
+holds "$(summary study cautious mean_falls)" '<' "$(summary study recovery mean_falls)"
 for baseline in tripod random top17; do
     holds "$recovery" '>' "$(summary study $baseline median_speed)"
 done
