@@ -98,7 +98,7 @@ static refine_record *read_suggestion(abot_reader *reader, const abot_refinement
     read_readings(reader, r, record->modelled);
     read_readings(reader, r, record->predicted);
     if (abot_refinement_stop(r) != ABOT_STOP_NONE || record->id == 0 || record->id > r->last_id ||
-        record->row >= r->rows.count || !isfinite(record->sd))
+        record->row >= r->rows.count || !isfinite(record->sd) || record->sd < 0)
         reader->failed = true;
     for (size_t i = 0; i < r->parameter_count; i++)
         if (!(record->parameters[i] >= r->options.lower[i] &&
