@@ -2,7 +2,6 @@ import pickle
 
 import numpy as np
 import pytest
-from scipy.stats import multivariate_t
 
 import adaptbot as ab
 from adaptbot.sim import Hexapod
@@ -23,6 +22,7 @@ def matern(a, b):
 @pytest.mark.parametrize("isa", ab.instruction_sets())
 @pytest.mark.parametrize("falls", [0, 0.25])
 def test_the_model_is_the_manuals_mixture_of_student_processes(isa, falls):
+    multivariate_t = pytest.importorskip("scipy.stats").multivariate_t
     map, scores, fell = problem(1, falls=falls)
     rehearsal = ab.Rehearsal(map, scores, fell if falls else None)
     recovery = ab.Recovery(
