@@ -19,7 +19,7 @@ from adaptbot._c.map import abot_map_destroy, abot_space
 from adaptbot._ffi import filled, integer
 from adaptbot._handle import Handle, Loaded, Path
 from adaptbot.base import Isa
-from adaptbot.map import Map
+from adaptbot.map import Map, _checked_map
 from adaptbot.space import Space
 
 if TYPE_CHECKING:
@@ -271,8 +271,7 @@ class Elites(Loaded):
 
     def add(self, map: Map) -> None:
         """Offers behaviours that were evaluated elsewhere. They do not count as evaluations."""
-        if not isinstance(map, Map):
-            raise TypeError(f"map must be a Map (got {type(map).__name__})")
+        _checked_map(map)
         c.abot_elites_add(self._handle, map._handle)
 
     def to_map(self) -> Map:

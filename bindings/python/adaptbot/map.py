@@ -157,3 +157,9 @@ class Map(Loaded):
             f"<Map of {len(self)} rows, {self.space.parameter_count} parameters, "
             f"{self.space.descriptor_count} descriptors{scores}>"
         )
+
+
+def _checked_map(map: Map) -> Map:
+    if not isinstance(map, Map):
+        raise TypeError(f"map must be a Map (got {type(map).__name__})")
+    return map

@@ -16,8 +16,8 @@ from adaptbot._ffi import Function, filled
 from adaptbot._handle import Handle, Path, Saved, as_bytes
 from adaptbot.base import Isa
 from adaptbot.errors import ArgumentError, MismatchError, StateError
-from adaptbot.map import Map
-from adaptbot.rehearsal import Rehearsal, checked_map
+from adaptbot.map import Map, _checked_map
+from adaptbot.rehearsal import Rehearsal
 
 Stop = Literal["target_reached", "good_enough", "budget_spent", "nothing_left", "too_risky"]
 
@@ -157,7 +157,7 @@ class Recovery(Saved):
     def _borrow(self, map: Map, rehearsal: Rehearsal | None) -> Recovery:
         if not isinstance(rehearsal, Rehearsal | None):
             raise TypeError(f"rehearsal must be a Rehearsal (got {type(rehearsal).__name__})")
-        self._map, self._rehearsal = checked_map(map), rehearsal
+        self._map, self._rehearsal = _checked_map(map), rehearsal
         self._handle = Handle(self._destroy, map._handle, rehearsal)
         return self
 

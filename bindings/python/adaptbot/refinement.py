@@ -21,7 +21,7 @@ from adaptbot._ffi import Progress, filled
 from adaptbot._handle import Handle, Path, Saved, as_bytes
 from adaptbot.base import Isa
 from adaptbot.errors import ArgumentError, StateError
-from adaptbot.map import Map
+from adaptbot.map import Map, _checked_map
 from adaptbot.recovery import Stop
 
 __all__ = ["Model", "Refinement", "RefinementStats", "Trial"]
@@ -147,8 +147,7 @@ class Refinement(Saved):
         self._handle.made_by(c.abot_refinement_create, map._handle, goal, len(goal), options)
 
     def _borrow(self, map: Map) -> Refinement:
-        if not isinstance(map, Map):
-            raise TypeError(f"map must be a Map (got {type(map).__name__})")
+        _checked_map(map)
         self._map, self._handle = map, Handle(self._destroy, map._handle)
         self._width: int = map.parameters.shape[1]
         self._lock, self._is_asking = threading.Lock(), False

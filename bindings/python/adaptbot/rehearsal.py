@@ -12,7 +12,7 @@ from adaptbot._arrays import converted, view
 from adaptbot._c import rehearsal as c
 from adaptbot._handle import Handle, Path, Saved, as_bytes
 from adaptbot.errors import ArgumentError, MismatchError
-from adaptbot.map import Map
+from adaptbot.map import Map, _checked_map
 
 
 class Rehearsal(Saved):
@@ -53,7 +53,7 @@ class Rehearsal(Saved):
         self._handle.made_by(c.abot_rehearsal_create.unlocked, map._handle, table)
 
     def _borrow(self, map: Map) -> Rehearsal:
-        self._map, self._handle = checked_map(map), Handle(self._destroy, map._handle)
+        self._map, self._handle = _checked_map(map), Handle(self._destroy, map._handle)
         return self
 
     @classmethod
@@ -101,10 +101,3 @@ class Rehearsal(Saved):
 
     def __repr__(self) -> str:
         return f"<Rehearsal of {len(self._map)} rows under {len(self)} hypotheses>"
-
-
-def checked_map(map: Map) -> Map:
-    """The map, if it is one."""
-    if not isinstance(map, Map):
-        raise TypeError(f"map must be a Map (got {type(map).__name__})")
-    return map
