@@ -17,6 +17,7 @@ import zlib
 from collections.abc import Iterator
 from typing import IO, Any
 
+from adaptbot._core.system import sync
 from adaptbot.errors import ArgumentError
 
 Path = str | os.PathLike[str]
@@ -114,7 +115,7 @@ def _written(path: Path, mode: str, like: Path) -> Iterator[IO[Any]]:
                 _inherit(file.fileno(), old)
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            sync(file.fileno())
         os.replace(temporary, target)
     except OSError as failure:
         raise OSError(failure.errno, failure.strerror or str(failure), os.fspath(path)) from None
@@ -125,7 +126,7 @@ def _written(path: Path, mode: str, like: Path) -> Iterator[IO[Any]]:
     with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
         folder = os.open(os.path.dirname(target), os.O_RDONLY)
         stack.callback(os.close, folder)
-        os.fsync(folder)
+        sync(folder)
 
 
 def _inherit(descriptor: int, old: os.stat_result) -> None:

@@ -12,6 +12,7 @@ from concurrent.futures import CancelledError
 from typing import Any, Protocol
 
 from adaptbot._c.base import abot_version
+from adaptbot._core.system import needing_extra
 from adaptbot._core.words import remark
 from adaptbot.errors import ArgumentError, Error, StateError, UnsupportedError
 
@@ -88,14 +89,10 @@ def send(client: Any, function: Callable[..., Any]) -> Any:
 @contextlib.contextmanager
 def connected(address: str) -> Iterator[Cluster]:
     """A client for a command, which reports each way of losing the cluster in one line."""
-    try:
+    with needing_extra("dask", "--scheduler needs Dask"):
         from distributed import Client, KilledWorker
         from distributed.comm import CommClosedError
         from distributed.versions import VersionMismatchWarning
-    except ImportError:
-        raise UnsupportedError(
-            "--scheduler needs Dask: install the package `distributed`"
-        ) from None
 
     # They log pages of tracebacks about what this command reports in a line.
     for name in "asyncio", "distributed", "distributed.client", "tornado":

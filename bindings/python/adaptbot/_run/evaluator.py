@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import contextlib
 import math
-import os
 from collections.abc import Callable, Generator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ import numpy as np
 
 from adaptbot._core.arrays import Array
 from adaptbot._core.ffi import integer
+from adaptbot._core.system import core_count
 from adaptbot._core.words import logger
 from adaptbot._run.cluster import Cluster, check_versions, is_cluster
 from adaptbot._run.crew import Crew
@@ -96,7 +96,7 @@ class Evaluator:
                 variables = {} if hypothesis is None else {HYPOTHESIS_VARIABLE: str(hypothesis)}
                 crew = Crew(evaluate, self._width, variables)
                 if executor is None:
-                    threads = evaluate.workers or len(os.sched_getaffinity(0))
+                    threads = evaluate.workers or core_count()
                     executor = stack.enter_context(ThreadPoolExecutor(threads))
                 stack.callback(_dismiss, crew, executor)
                 task = Task(crew, self._width, False, True, hypothesis)

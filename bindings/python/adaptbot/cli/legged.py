@@ -11,6 +11,7 @@ from typing import Any
 
 from adaptbot._core.files import PICTURE, check_output, kind_of
 from adaptbot._core.progress import progress_bar
+from adaptbot._core.system import core_count
 from adaptbot._core.words import count_of, one_line
 from adaptbot._formats.stored import LEGGED
 from adaptbot.cli.plot import save_figure, save_film
@@ -160,7 +161,7 @@ def _story(life: Life) -> list[str]:
 
 def _run_study(robot: Robot, damage: Damage, folder: str, arguments: Namespace) -> None:
     cases = _study.cases_of(robot, damage, arguments.seed, arguments.repeats or 1)
-    processes = arguments.threads or len(os.sched_getaffinity(0))
+    processes = arguments.threads or core_count()
     with contextlib.closing(_study.outcomes_of(robot, cases, processes)) as coming:
         outcomes = list(progress_bar(True, len(cases), " lives", iterable=coming))
 

@@ -6,8 +6,9 @@ import os
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from adaptbot._core.system import needing_extra
 from adaptbot._core.words import one_line
-from adaptbot.errors import FormatError, UnsupportedError
+from adaptbot.errors import FormatError
 
 _STL_HEADER, _STL_TRIANGLE, _MOST_STL_TRIANGLES = 84, 50, 200_000
 """Bytes in a binary STL file, and MuJoCo's limit."""
@@ -38,17 +39,16 @@ def fill_mesh(mesh: Any, path: Path) -> None:
     if path.suffix.lower() == ".obj" or _is_binary_stl(path):
         mesh.file = str(path)
         return
-    try:
+    with needing_extra("legged", f"{path}: this mesh needs trimesh and pycollada"):
         import trimesh
 
-        scene = trimesh.load_scene(path)
-        vertices = (scene.convert_units("meters") if scene.units else scene).to_mesh().vertices
-    except ImportError:
-        raise UnsupportedError(
-            f"{path}: this mesh needs trimesh and pycollada: pip install 'adaptbot[legged]'"
-        ) from None
-    except Exception as error:  # each of its readers fails in its own way
-        raise FormatError(f"the mesh {path} cannot be read: {one_line(error):.200}") from None
+        try:
+            scene = trimesh.load_scene(path)
+            vertices = (scene.convert_units("meters") if scene.units else scene).to_mesh().vertices
+        except ImportError:  # it imports pycollada only now
+            raise
+        except Exception as error:  # each of its readers fails in its own way
+            raise FormatError(f"the mesh {path} cannot be read: {one_line(error):.200}") from None
     if len(vertices) < 4:
         raise FormatError(f"the mesh {path} is empty, or is not a mesh")
     mesh.file, mesh.uservert = "", vertices.ravel().tolist()

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from adaptbot.errors import UnsupportedError
+from adaptbot._core.system import needing_extra
 
 
 def mujoco() -> Any:
     """The module."""
-    try:
+    with needing_extra("legged", "this needs MuJoCo"):
         import mujoco
-    except ModuleNotFoundError:
-        raise UnsupportedError("this needs MuJoCo: pip install 'adaptbot[legged]'") from None
     return mujoco

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
-
 import numpy as np
 
 from adaptbot._core.ffi import integer, real
 from adaptbot._core.handle import checked
 from adaptbot._core.progress import progress_bar
+from adaptbot._core.system import core_count
 from adaptbot._core.words import announce
 from adaptbot.errors import ArgumentError
 from adaptbot.legged._agreement import Agreement, best_paces, gait_agreement, sine_agreement
@@ -45,7 +44,7 @@ def prepare(
         progress: Show a bar, on a terminal.
     """
     seed = integer("seed", seed, 0, 2**64 - 1)
-    threads = len(os.sched_getaffinity(0)) if threads is None else threads
+    threads = core_count() if threads is None else threads
     if not 0 < real("budget", budget) <= _MOST_BUDGET:
         raise ArgumentError(f"budget must be above 0 and at most {_MOST_BUDGET} (got {budget})")
     World(checked("robot", robot, Robot))  # so that a lack of MuJoCo costs no search
