@@ -1,3 +1,5 @@
+#define _DARWIN_C_SOURCE /* or macOS hides its count of cores */
+
 #include "common/flags.h"
 
 #include "common/program.h"

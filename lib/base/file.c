@@ -1,10 +1,10 @@
 #include "base/file.h"
 
+#include "base/machine.h"
 #include "base/snapshot.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -112,7 +112,7 @@ static int fill(int descriptor, abot_file_writer write_contents, const void *con
     }
     write_contents(file, context);
     int failure = 0;
-    if (fflush(file) != 0 || ferror(file) || fsync(descriptor) != 0 ||
+    if (fflush(file) != 0 || ferror(file) || abot_sync(descriptor) != 0 ||
         !read_opening(descriptor, start))
         failure = errno ? errno : EIO;
     if (fclose(file) != 0 && !failure)
@@ -122,9 +122,12 @@ static int fill(int descriptor, abot_file_writer write_contents, const void *con
 
 /* Makes a rename survive a power cut. Some file systems cannot, which loses only the new file. */
 static void sync_folder_of(char *path) {
-    int folder = open(dirname(path), O_RDONLY | O_CLOEXEC);
+    char *slash = strrchr(path, '/'); /* not dirname, whose result threads share on macOS */
+    if (slash)
+        slash[1] = '\0';
+    int folder = open(slash ? path : ".", O_RDONLY | O_CLOEXEC);
     if (folder >= 0) {
-        fsync(folder);
+        abot_sync(folder);
         close(folder);
     }
 }

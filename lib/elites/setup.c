@@ -1,10 +1,10 @@
 /* Creating and destroying a search. */
 #include "elites/elites.h"
 
+#include "base/machine.h"
 #include "elites/emitter.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #define OLDEST_OPTIONS ABOT_SIZE_THROUGH(abot_elites_options, start)
 
@@ -94,9 +94,7 @@ static abot_status check_fit(const abot_elites *elites, double bytes, abot_error
     for (size_t i = 0; i < elites->emitter_count; i++)
         if (abot_emitter_is_cma(&elites->emitters[i]))
             bytes += (double)abot_cma_bytes(&elites->emitters[i], elites->space.parameter_count);
-    double pages = (double)sysconf(_SC_PHYS_PAGES), most = (double)PTRDIFF_MAX;
-    if (pages > 0)
-        most = fmin(most, pages * (double)sysconf(_SC_PAGESIZE));
+    double most = abot_memory_bytes();
     if (bytes <= most)
         return ABOT_OK;
     return abot_fail_expected(error, ABOT_ERROR_MEMORY, "the search",

@@ -6,6 +6,9 @@
 #include "map/table.h"
 
 #include <locale.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 /* Where each part of a row begins. Parameters run to its end. */
 typedef struct columns {
