@@ -27,6 +27,8 @@ else
   threads = dependency('threads')
 endif
 
+is_macos = host_machine.system() == 'darwin'
+
 # A wheel holds the Python package alone.
 install_c = not get_option('python')
 

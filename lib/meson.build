@@ -99,7 +99,8 @@ foreach name : ['adaptbot', 'adaptbot-sim']
     c_args: [version_flag] + (is_sanitised ? ['-DABOT_CHECKED'] : []),
     link_whole: kernels,
     link_with: needs,
-    link_args: '-Wl,--version-script=' + version_script,
+    # Apple's linker has no version scripts. Hidden visibility leaves it the same exports.
+    link_args: is_macos ? [] : ['-Wl,--version-script=' + version_script],
     link_depends: version_script,
     version: meson.project_version(),
     soversion: 1,

@@ -8,6 +8,7 @@ settings = {
   'VERSION': meson.project_version(),
   'CONFIG_FOLDER': get_option('prefix') / folder,
   'INCLUDE_FOLDER': get_option('prefix') / get_option('includedir'),
+  'SHARED': is_macos ? 'dylib' : 'so',
   'POINTER_SIZE': cc.sizeof('void *'),
 }
 foreach name : ['adaptbot-config.cmake', 'adaptbot-config-version.cmake']

@@ -1,4 +1,5 @@
 # The package carries an unversioned copy of each library, since a wheel cannot hold links.
+# It is named .so on macOS too, where that is what Python's import system looks for.
 if get_option('python')
   python_folder = import('python').find_installation().get_install_dir(pure: false)
   install_subdir('adaptbot', install_dir: python_folder)
@@ -16,7 +17,7 @@ endforeach
 # The same package in the build folder, for use without installing.
 if not get_option('python') and not meson.is_subproject()
   staged_package = custom_target(input: copies, output: 'staged',
-    command: [find_program('stage.sh'), meson.project_build_root(), '@OUTPUT@', '@INPUT@'],
+    command: [find_program('stage.py'), meson.project_build_root(), '@OUTPUT@', '@INPUT@'],
     build_by_default: true,
     build_always_stale: true,
   )
