@@ -10,6 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from distributed import Client
 from helpers import (
@@ -89,6 +90,24 @@ def test_the_command_gives_the_serial_map(cli, cluster):
     parents = [parent for number, _, parent in calls() if number == 40]
     assert len(set(parents)) == 2 and os.getpid() not in parents
     assert len({pid for _, pid, _ in calls()}) <= 3
+    wait_for(lambda: not any(is_running(pid) for _, pid, _ in calls()))
+
+
+def test_a_rehearsal_gives_the_serial_table(cli, cluster):
+    write_robot(
+        "h = int(os.environ['ADAPTBOT_HYPOTHESIS'])\n"
+        "answer['score'] = None if n == h else answer['score'] - h\n"
+        "if (n, h) == (5, 1) and not os.path.exists('killed'):\n"
+        "    open('killed', 'w'); os.kill(os.getppid(), signal.SIGKILL)"
+    )
+    (map := bowl_map(32)).save("a.map")
+    flags = "-o", "table", "--hypotheses", 3, "--scheduler", cluster.address
+    assert "fault" not in cli("map", "rehearse", "robot.toml", "a.map", *flags)
+    table = ab.Rehearsal.load(map, "table")
+    np.testing.assert_array_equal(table.fell, np.eye(3, len(map)))
+    expected = map.scores - np.arange(3)[:, None]
+    np.testing.assert_allclose(table.scores[~table.fell], expected[~table.fell], rtol=1e-6)
+    assert Path("killed").exists() and os.getpid() not in {parent for *_, parent in calls()}
     wait_for(lambda: not any(is_running(pid) for _, pid, _ in calls()))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from contextlib import nullcontext
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from adaptbot._core.files import check_output
 from adaptbot._core.words import count_of
 from adaptbot._formats.robot_file import read_robot
 from adaptbot._formats.stored import load_map
+from adaptbot._run.cluster import connected
 from adaptbot._run.evaluator import HYPOTHESIS_VARIABLE
 from adaptbot.cli.shell import Commands, command, complain, whole
 from adaptbot.cli.worker_flags import FaultReport, add_worker_flags, program_of, resumable
@@ -38,7 +40,7 @@ def add_to(commands: Commands) -> None:
         "--hypotheses", type=whole(2), default=64, metavar="N", help="how many (default 64)"
     )
     parser.add_argument("--restart", action="store_true", help="set aside what FILE holds")
-    add_worker_flags(parser)
+    add_worker_flags(parser, has_cluster=True)
 
 
 def _rehearse(arguments: Namespace) -> None:
@@ -53,11 +55,15 @@ def _rehearse(arguments: Namespace) -> None:
     faults = FaultReport(
         lambda x: f"row {x.number} under hypothesis {x.hypothesis} counts as a fall"
     )
-    with resumable("rehearsal", path, arguments.restart):
+    with (
+        resumable("rehearsal", path, arguments.restart),
+        connected(arguments.scheduler) if arguments.scheduler else nullcontext() as cluster,
+    ):
         rehearsal = Rehearsal.run(
             map,
             program,
             arguments.hypotheses,
+            executor=cluster,
             checkpoint=path,
             restart=arguments.restart,
             progress=True,
