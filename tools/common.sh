@@ -26,6 +26,14 @@ install_packages() {
     apt_get install -y --no-install-recommends "${missing[@]}"
 }
 
+# For a package that older releases lack, and can do without.
+install_if_known() {
+    command -v apt-get >/dev/null && ! is_installed "$1" || return 0
+    # If apt knows Meson, its lists are there.
+    apt-cache show meson 2>/dev/null | grep '^Filename:' >/dev/null || apt_get update
+    ! apt-cache show "$1" >/dev/null 2>&1 || install_packages "$1"
+}
+
 # What the Python package needs.
 install_python_packages() {
     install_packages python3 python3-{matplotlib,numpy,pandas,tqdm}
@@ -59,11 +67,7 @@ configure() {
     local folder=$root/$1
     shift
     install_packages gcc libc6-dev meson ninja-build pkg-config libcmocka-dev libgsl-dev locales
-    # Older releases have no MuJoCo, and can do without. If apt knows Meson, its lists are there.
-    if command -v apt-get >/dev/null && ! is_installed libmujoco-dev; then
-        apt-cache show meson 2>/dev/null | grep '^Filename:' >/dev/null || apt_get update
-        ! apt-cache show libmujoco-dev >/dev/null 2>&1 || install_packages libmujoco-dev
-    fi
+    install_if_known libmujoco-dev
 
     local again=()
     [ ! -f "$folder/build.ninja" ] || again=(--reconfigure)
