@@ -38,8 +38,8 @@ typedef enum abot_emitter_kind {
     /** CMA-MAE: CMA-ES that seeks gains on thresholds, which rise with each visit. */
     ABOT_EMITTER_CMA_MAE = 5,
     /**
-     * Repeats elites unchanged, for noisy tasks. Their scores and descriptors become means, and a
-     * newcomer takes a cell only once it has been evaluated as often as the elite.
+     * Repeats elites unchanged, for noisy tasks. Their scores, descriptors and extras become
+     * means, and a newcomer takes a cell only once it has been evaluated as often as the elite.
      */
     ABOT_EMITTER_REEVALUATE = 6
 } abot_emitter_kind;
@@ -131,6 +131,13 @@ typedef struct abot_batch {
     uint64_t first;
     const double *parameters; /**< `count` rows of parameters, which last until the tell. */
     const void *padding;      /**< NULL. */
+    uint32_t extra_count;     /**< The extras that the space names. @since 1.1 */
+    uint32_t extra_padding;   /**< Zero. @since 1.1 */
+    /**
+     * Where abot_elites_run()'s `evaluate` puts them: a row for each candidate, which starts as
+     * NaN. NULL if there are none, and after an ask. @since 1.1
+     */
+    double *extras;
 } abot_batch;
 
 /** Where a search stands. */
@@ -151,7 +158,7 @@ typedef struct abot_elites_stats {
 /**
  * Evaluates part of a batch. With a pool, several calls run at once.
  * @param context abot_elites_run_options::context.
- * @param part The candidates.
+ * @param part The candidates, and room for their extras.
  * @param worker The thread, below abot_pool_threads(): an index for one simulator each.
  * @param[out] scores One for each candidate. They start as NaN, which marks a failure.
  * @param[out] descriptors A row for each candidate.
@@ -246,9 +253,22 @@ ABOT_API abot_status abot_elites_tell(abot_elites *elites, uint64_t first, const
                                       const double *descriptors, size_t count, abot_error *error);
 
 /**
+ * Like abot_elites_tell(), with a row of abot_space::extra_count `extras` for each candidate.
+ *
+ * An elite keeps those that it came with. They may be infinite, or NaN where unknown, which does
+ * not make a failure. NULL, like abot_elites_tell(), leaves them all NaN. Allocates.
+ * @since 1.1
+ */
+ABOT_API abot_status abot_elites_tell_with_extras(abot_elites *elites, uint64_t first,
+                                                  const double *scores, const double *descriptors,
+                                                  const double *extras, size_t count,
+                                                  abot_error *error);
+
+/**
  * Offers behaviours that were evaluated elsewhere, such as another map's. Allocates.
  *
- * They must lie within the parameters' bounds, and do not count as evaluations.
+ * They must lie within the parameters' bounds, and do not count as evaluations. Each of the
+ * search's extras is the map's of the same name, or NaN if it has none.
  * @param elites The search.
  * @param map The behaviours, with the search's numbers of parameters and descriptors.
  * @param[out] error The cause of a failure, or NULL.

@@ -9,6 +9,8 @@ static void free_entries(abot_entries *entries) {
     free(entries->descriptors);
     free(entries->scores);
     free(entries->tallies);
+    free(entries->extras);
+    free(entries->reports);
 }
 
 void abot_archive_free(abot_archive *archive) {
@@ -54,6 +56,11 @@ static void grow_entries(const abot_archive *archive, abot_entries *entries, siz
     entries->scores = grown(entries->scores, rows, sizeof(double), fits);
     if (archive->has_challengers)
         entries->tallies = grown(entries->tallies, rows, sizeof(abot_tally), fits);
+    size_t extras = space->extra_count;
+    if (extras)
+        entries->extras = grown(entries->extras, rows, extras * sizeof(double), fits);
+    if (extras && archive->has_challengers)
+        entries->reports = grown(entries->reports, rows, extras * sizeof(uint32_t), fits);
 }
 
 abot_status abot_archive_reserve(abot_archive *archive, size_t more, abot_error *error) {
@@ -79,10 +86,13 @@ abot_status abot_archive_reserve(abot_archive *archive, size_t more, abot_error 
 }
 
 abot_entry abot_entries_get(const abot_entries *entries, const abot_space *space, size_t row) {
+    size_t extra = row * space->extra_count;
     return (abot_entry){.parameters = entries->parameters + row * space->parameter_count,
                         .descriptors = entries->descriptors + row * space->descriptor_count,
                         .score = entries->scores[row],
-                        .tally = entries->tallies ? entries->tallies[row] : (abot_tally){1, 0}};
+                        .tally = entries->tallies ? entries->tallies[row] : (abot_tally){1, 0},
+                        .extras = entries->extras ? entries->extras + extra : NULL,
+                        .reports = entries->reports ? entries->reports + extra : NULL};
 }
 
 void abot_entries_set(abot_entries *entries, const abot_space *space, size_t row,
@@ -94,6 +104,12 @@ void abot_entries_set(abot_entries *entries, const abot_space *space, size_t row
     entries->scores[row] = entry->score;
     if (entries->tallies)
         entries->tallies[row] = entry->tally;
+    for (size_t k = 0, at = row * space->extra_count; k < space->extra_count; k++, at++) {
+        entries->extras[at] = entry->extras ? entry->extras[k] : (double)NAN;
+        bool is_known = !isnan(entries->extras[at]);
+        if (entries->reports)
+            entries->reports[at] = entry->reports ? entry->reports[k] : is_known;
+    }
 }
 
 static uint32_t open_row(abot_archive *archive) {

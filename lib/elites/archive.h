@@ -41,11 +41,15 @@ typedef struct abot_entry {
     const double *parameters, *descriptors;
     double score;
     abot_tally tally;
+    const double *extras;    /* NULL if all are unknown */
+    const uint32_t *reports; /* the values that each extra is the mean of; NULL for one, or none */
 } abot_entry;
 
 typedef struct abot_entries {
     double *parameters, *descriptors, *scores;
     abot_tally *tallies; /* only with re-evaluation */
+    double *extras;      /* only if the space names some */
+    uint32_t *reports;   /* only with both */
 } abot_entries;
 
 /* CMA-MAE's bar for a cell, and the scores of the batch in hand that have passed it. */

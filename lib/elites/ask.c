@@ -226,7 +226,8 @@ abot_batch abot_elites_next_batch(const abot_elites *elites) {
                         .parameter_count = elites->space.parameter_count,
                         .descriptor_count = elites->space.descriptor_count,
                         .first = elites->evaluations,
-                        .parameters = elites->batch};
+                        .parameters = elites->batch,
+                        .extra_count = elites->space.extra_count};
 }
 
 abot_status abot_elites_ask(abot_elites *elites, abot_batch *batch, abot_error *error) {

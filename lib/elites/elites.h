@@ -39,7 +39,7 @@ struct abot_elites {
     bool batch_is_pending;
     uint64_t *repeated; /* with re-evaluation: the cell whose entry each row repeats, or 0 */
     uint64_t *told;     /* scratch: the cell of each row that is offered, or 0 */
-    double *averaged;   /* scratch: one row of descriptors */
+    abot_entries spare; /* scratch: one entry's descriptors, extras and reports */
 };
 
 /* An ask in three steps. Threads may fill different rows at the same time. */
@@ -49,13 +49,14 @@ void abot_elites_fill_batch(const abot_elites *elites, size_t first_row, size_t 
 
 /* A tell of the pending batch, in which CMA emitters learn side by side on the pool. */
 abot_status abot_elites_take_results(abot_elites *elites, const double *scores,
-                                     const double *descriptors, abot_pool *pool, abot_error *error);
+                                     const double *descriptors, const double *extras,
+                                     abot_pool *pool, abot_error *error);
 
 /* Fills a row of a re-evaluating emitter with the least evaluated entry of some cells. */
 void abot_elites_repeat(const abot_elites *elites, size_t emitter, size_t row, uint64_t offset);
 
-/* Averages a repeated row's result into its entry. NULL descriptors mean that it failed. */
-void abot_elites_revise(abot_elites *elites, size_t row, double score, const double *descriptors);
+/* Averages a repeated row's result into its entry. NULL means that it failed. */
+void abot_elites_revise(abot_elites *elites, size_t row, const abot_entry *result);
 
 /* Checks rows of parameters that come from outside against the bounds. */
 abot_status abot_elites_check_parameters(const abot_space *space, const char *subject,

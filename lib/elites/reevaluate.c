@@ -52,7 +52,26 @@ static void withdraw(abot_archive *archive, abot_entries *holder, uint64_t cell,
     archive->challengers.tallies[row] = (abot_tally){0};
 }
 
-void abot_elites_revise(abot_elites *elites, size_t row, double score, const double *descriptors) {
+/* Each is the mean of the values that were reported, in a form that cannot overflow. */
+static void average_extras(abot_elites *elites, abot_entry *entry, const double *reported) {
+    abot_entries *spare = &elites->spare;
+    for (size_t k = 0; k < elites->space.extra_count; k++) {
+        double mean = entry->extras[k], value = reported ? reported[k] : (double)NAN;
+        uint32_t count = entry->reports[k];
+        if (!isnan(value)) {
+            count += count < UINT32_MAX;
+            mean = count == 1       ? value
+                   : isfinite(mean) ? mean + (value / count - mean / count)
+                                    : mean + value;
+        }
+        spare->extras[k] = mean;
+        spare->reports[k] = count;
+    }
+    entry->extras = spare->extras;
+    entry->reports = spare->reports;
+}
+
+void abot_elites_revise(abot_elites *elites, size_t row, const abot_entry *result) {
     abot_archive *archive = &elites->archive;
     const double *parameters = elites->batch + row * elites->space.parameter_count;
     uint64_t cell = elites->repeated[row];
@@ -61,7 +80,7 @@ void abot_elites_revise(abot_elites *elites, size_t row, double score, const dou
     if (!holder)
         return;
     abot_tally *tally = &holder->tallies[place];
-    if (!descriptors) {
+    if (!result) {
         if (++tally->failures >= tally->successes)
             withdraw(archive, holder, cell, place);
         return;
@@ -70,12 +89,14 @@ void abot_elites_revise(abot_elites *elites, size_t row, double score, const dou
     /* A running mean: m += (x - m) / n. */
     abot_entry entry = abot_entries_get(holder, &elites->space, place);
     entry.tally.successes += entry.tally.successes < UINT32_MAX;
-    entry.score += (score - entry.score) / entry.tally.successes;
+    entry.score += (result->score - entry.score) / entry.tally.successes;
     for (size_t d = 0; d < elites->space.descriptor_count; d++)
-        elites->averaged[d] =
-            entry.descriptors[d] + (descriptors[d] - entry.descriptors[d]) / entry.tally.successes;
+        elites->spare.descriptors[d] =
+            entry.descriptors[d] +
+            (result->descriptors[d] - entry.descriptors[d]) / entry.tally.successes;
     entry.parameters = parameters;
-    entry.descriptors = elites->averaged;
+    entry.descriptors = elites->spare.descriptors;
+    average_extras(elites, &entry, result->extras);
 
     uint64_t new_cell = abot_cell_of(&archive->cells, entry.descriptors);
     if (holder == &archive->elites && new_cell == cell) {

@@ -42,6 +42,7 @@ abot_status abot_elites_to_map(const abot_elites *elites, abot_map **map, abot_e
                       .count = (uint32_t)elites->archive.count,
                       .parameters = elites->archive.elites.parameters,
                       .descriptors = elites->archive.elites.descriptors,
-                      .scores = elites->archive.elites.scores};
+                      .scores = elites->archive.elites.scores,
+                      .extras = elites->archive.elites.extras};
     return abot_map_create(&elites->space, &rows, map, error);
 }

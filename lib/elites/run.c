@@ -16,9 +16,17 @@ typedef struct run {
     abot_elites_run_options options;
     const abot_elites *elites;
     abot_batch batch;
-    double *scores, *descriptors;
+    double *scores, *descriptors, *extras;
     atomic_bool cancelled;
 } run;
+
+/* The part's rows of a table of results, made NaN. */
+static double *blank_rows(double *table, size_t width, size_t start, size_t rows) {
+    double *own = width ? table + start * width : NULL;
+    for (size_t i = 0; i < rows * width; i++)
+        own[i] = NAN;
+    return own;
+}
 
 static void evaluate_part(void *context, size_t index, uint32_t worker) {
     run *r = context;
@@ -33,12 +41,9 @@ static void evaluate_part(void *context, size_t index, uint32_t worker) {
     if (r->cancelled)
         return;
 
-    double *scores = r->scores + start;
-    double *descriptors = r->descriptors + start * part.descriptor_count;
-    for (size_t i = 0; i < part.count; i++)
-        scores[i] = NAN;
-    for (size_t i = 0; i < (size_t)part.count * part.descriptor_count; i++)
-        descriptors[i] = NAN;
+    double *scores = blank_rows(r->scores, 1, start, part.count);
+    double *descriptors = blank_rows(r->descriptors, part.descriptor_count, start, part.count);
+    part.extras = blank_rows(r->extras, part.extra_count, start, part.count);
     if (r->options.evaluate(r->options.context, &part, worker, scores, descriptors))
         r->cancelled = true;
 }
@@ -53,8 +58,8 @@ static abot_status run_batches(abot_elites *elites, run *r, abot_error *error) {
         abot_pool_run(options->pool, parts, evaluate_part, r);
         elites->batch_is_pending = true;
         if (!r->cancelled)
-            ABOT_TRY(
-                abot_elites_take_results(elites, r->scores, r->descriptors, options->pool, error));
+            ABOT_TRY(abot_elites_take_results(elites, r->scores, r->descriptors, r->extras,
+                                              options->pool, error));
         if (r->cancelled || (options->progress && options->progress(options->context, elites)))
             return abot_fail(error, ABOT_CANCELLED, "the run", "was cancelled");
     }
@@ -71,10 +76,12 @@ abot_status abot_elites_run(abot_elites *elites, const abot_elites_run_options *
     ABOT_TRY(abot_check_count("part_size", r.options.part_size, 1, UINT32_MAX, error));
     ABOT_TRY(abot_check_count("evaluations", r.options.evaluations, 1, UINT64_MAX, error));
 
-    r.scores = calloc(elites->batch_size, (1 + elites->space.descriptor_count) * sizeof(double));
+    size_t rows = elites->batch_size, descriptors = elites->space.descriptor_count;
+    r.scores = calloc(rows, (1 + descriptors + elites->space.extra_count) * sizeof(double));
     if (!r.scores)
         return abot_fail_memory(error, "the batch");
-    r.descriptors = r.scores + elites->batch_size;
+    r.descriptors = r.scores + rows;
+    r.extras = r.descriptors + rows * descriptors;
     abot_status status = run_batches(elites, &r, error);
     free(r.scores);
     return status;

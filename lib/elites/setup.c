@@ -89,7 +89,9 @@ static abot_status set_up_emitters(abot_elites *elites, const abot_elites_option
 static abot_status check_fit(const abot_elites *elites, double bytes, abot_error *error) {
     const abot_archive *archive = &elites->archive;
     double first_elites = fmin(elites->batch_size, (double)archive->cells.count);
-    double row_bytes = (elites->space.parameter_count + elites->space.descriptor_count + 3.0) * 8;
+    double row_bytes = (elites->space.parameter_count + elites->space.descriptor_count +
+                        1.5 * elites->space.extra_count + 3) *
+                       8;
     bytes += row_bytes * (elites->batch_size + first_elites * (archive->has_challengers ? 2 : 1));
     for (size_t i = 0; i < elites->emitter_count; i++)
         if (abot_emitter_is_cma(&elites->emitters[i]))
@@ -108,9 +110,13 @@ static abot_status set_up_batch(abot_elites *elites, abot_error *error) {
     bool repeats = elites->archive.has_challengers;
     elites->batch = elites->own_batch = calloc(rows, elites->box.count * sizeof(double));
     elites->told = calloc(repeats ? 2 * rows : rows, sizeof *elites->told);
-    elites->averaged = calloc(elites->space.descriptor_count, sizeof *elites->averaged);
-    if (!elites->batch || !elites->told || !elites->averaged)
+    abot_entries *spare = &elites->spare;
+    size_t descriptors = elites->space.descriptor_count, extras = elites->space.extra_count;
+    spare->descriptors = calloc(descriptors + 2 * extras, sizeof(double));
+    if (!elites->batch || !elites->told || !spare->descriptors)
         return abot_fail_memory(error, "the batch");
+    spare->extras = spare->descriptors + descriptors;
+    spare->reports = (uint32_t *)(spare->extras + extras);
     elites->repeated = repeats ? elites->told + rows : NULL;
     return ABOT_OK;
 }
@@ -230,6 +236,6 @@ void abot_elites_destroy(abot_elites *elites) {
     free(elites->start);
     free(elites->own_batch);
     free(elites->told);
-    free(elites->averaged);
+    free(elites->spare.descriptors);
     free(elites);
 }

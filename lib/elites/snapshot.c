@@ -10,11 +10,11 @@ enum {
 
 /* The space travels as the snapshot of a map with no rows. Loading gives that snapshot. */
 static const void *pass_space(abot_stream *s, const abot_map *empty_map, uint64_t *size) {
-    *size = s->loading ? 0 : abot_snapshot_size(&abot_map_snapshot, empty_map);
+    *size = s->loading ? 0 : abot_snapshot_size(abot_map_snapshot_for(empty_map), empty_map);
     abot_pass_u64(s, size);
     if (s->loading)
         return abot_pass_view(s, NULL, *size);
-    abot_snapshot_embed(s, &abot_map_snapshot, empty_map);
+    abot_snapshot_embed(s, abot_map_snapshot_for(empty_map), empty_map);
     return NULL;
 }
 
@@ -67,11 +67,13 @@ static void pass_elites(abot_stream *s, void *handle) {
     ABOT_CANNOT_FAIL(abot_elites_pass_state(s, elites, NULL));
 }
 
-static const abot_snapshot_kind abot_elites_snapshot = {.tag = {'E', 'L', 'I', 'T'},
-                                                        .version = 2,
-                                                        .wrong_kind =
-                                                            "is not of a MAP-Elites search",
-                                                        .pass = pass_elites};
+/* Only a search with extras needs version 3. Any other stays readable by release 1.0. */
+static abot_snapshot_kind kind_for(bool has_extras) {
+    return (abot_snapshot_kind){.tag = {'E', 'L', 'I', 'T'},
+                                .version = has_extras ? 3 : 2,
+                                .wrong_kind = "is not of a MAP-Elites search",
+                                .pass = pass_elites};
+}
 
 /* Loads the options, and starts an empty search with them. */
 static abot_status load_settings(abot_stream *s, const abot_map *empty_map, abot_elites **elites,
@@ -83,7 +85,7 @@ static abot_status load_settings(abot_stream *s, const abot_map *empty_map, abot
     pass_options(s, &options);
     uint64_t numbers =
         options.start_count + (uint64_t)options.centroid_count * space.descriptor_count;
-    if (options.emitter_count == 0 ||
+    if (options.emitter_count == 0 || (space.extra_count && s->version < 3) ||
         !abot_stream_has(s, options.emitter_count, LEAST_EMITTER_BYTES) ||
         !abot_stream_has(s, numbers, sizeof(double)))
         return abot_fail_snapshot(error);
@@ -106,7 +108,8 @@ static abot_status load_settings(abot_stream *s, const abot_map *empty_map, abot
 abot_status abot_elites_save(const abot_elites *elites, void *buffer, size_t capacity, size_t *size,
                              abot_error *error) {
     ABOT_REQUIRE(elites, error);
-    return abot_snapshot_save(&abot_elites_snapshot, elites, buffer, capacity, size, error);
+    abot_snapshot_kind kind = kind_for(elites->space.extra_count);
+    return abot_snapshot_save(&kind, elites, buffer, capacity, size, error);
 }
 
 abot_status abot_elites_load(const void *snapshot, size_t size, abot_elites **elites,
@@ -114,7 +117,8 @@ abot_status abot_elites_load(const void *snapshot, size_t size, abot_elites **el
     ABOT_REQUIRE(elites, error);
     *elites = NULL;
     abot_stream s;
-    ABOT_TRY(abot_stream_open(&abot_elites_snapshot, snapshot, size, &s, error));
+    abot_snapshot_kind newest = kind_for(true);
+    ABOT_TRY(abot_stream_open(&newest, snapshot, size, &s, error));
     uint64_t space_size;
     const void *space = pass_space(&s, NULL, &space_size);
     if (!space)
@@ -136,4 +140,12 @@ abot_status abot_elites_load(const void *snapshot, size_t size, abot_elites **el
     return abot_blame_snapshot(status, error);
 }
 
-ABOT_DEFINE_FILES(elites, elites)
+abot_status abot_elites_save_file(const abot_elites *elites, const char *path, abot_error *error) {
+    ABOT_REQUIRE(elites, error);
+    abot_snapshot_kind kind = kind_for(elites->space.extra_count);
+    return abot_snapshot_save_file(&kind, elites, path, error);
+}
+
+abot_status abot_elites_load_file(const char *path, abot_elites **elites, abot_error *error) {
+    ABOT_LOAD_FILE_BODY(elites, abot_elites_load(snapshot, size, elites, error))
+}

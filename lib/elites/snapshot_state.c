@@ -14,14 +14,19 @@ static void require_parameters(abot_stream *s, const abot_space *space, const do
 static abot_entry pass_entry(abot_stream *s, const abot_space *space, const abot_entries *entries,
                              size_t row, double *scratch) {
     abot_entry entry = {scratch, NULL, .tally = {.successes = 1}};
-    if (s->loading)
+    if (s->loading) {
         entry.descriptors = scratch + space->parameter_count;
-    else
+        entry.extras = entry.descriptors + space->descriptor_count;
+        entry.reports = (const uint32_t *)(entry.extras + space->extra_count);
+    } else {
         entry = abot_entries_get(entries, space, row);
+    }
     abot_pass_doubles(s, (double *)entry.parameters, space->parameter_count);
     abot_pass_doubles_within(s, (double *)entry.descriptors, space->descriptor_count, -ABOT_LARGEST,
                              ABOT_LARGEST);
     abot_pass_doubles_within(s, &entry.score, 1, -ABOT_LARGEST, ABOT_LARGEST);
+    abot_pass_doubles(s, (double *)entry.extras, space->extra_count);
+    abot_pass_u32s(s, (uint32_t *)entry.reports, entries->reports ? space->extra_count : 0);
     require_parameters(s, space, entry.parameters, 1);
     return entry;
 }
@@ -65,7 +70,8 @@ static void pass_row(abot_stream *s, abot_archive *archive, size_t row, double *
 
 static abot_status pass_archive(abot_stream *s, abot_archive *archive, abot_error *error) {
     const abot_space *space = archive->cells.space;
-    size_t width = (size_t)space->parameter_count + space->descriptor_count + 1;
+    size_t width =
+        (size_t)space->parameter_count + space->descriptor_count + 1 + space->extra_count;
     uint32_t count = (uint32_t)archive->count;
     abot_pass_u32(s, &count);
     double *scratch = NULL;
@@ -73,7 +79,7 @@ static abot_status pass_archive(abot_stream *s, abot_archive *archive, abot_erro
         if (count > archive->cells.count || !abot_stream_has(s, count, width * sizeof(double)))
             return abot_fail_snapshot(error);
         ABOT_TRY(abot_archive_reserve(archive, count, error));
-        if (!(scratch = malloc(width * sizeof *scratch)))
+        if (!(scratch = malloc(width * sizeof *scratch + space->extra_count * sizeof(uint32_t))))
             return abot_fail_memory(error, "the archive");
     }
     for (size_t row = 0; row < count && !s->failed; row++)

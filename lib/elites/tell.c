@@ -1,6 +1,8 @@
 /* Taking results into the archive, and passing them on to the emitters that learn. */
 #include "elites/elites.h"
 
+#include "map/map.h"
+
 static bool is_failure(double score, const double *descriptors, size_t count) {
     bool sound = fabs(score) <= ABOT_LARGEST;
     for (size_t d = 0; d < count; d++)
@@ -72,15 +74,18 @@ static void adapt_emitter(void *context, size_t emitter, uint32_t worker) {
     abot_cma_learn(cma, elites->batch + first * cma->size);
 }
 
-static void offer(abot_elites *elites, uint64_t cell, const abot_rows *rows, size_t i) {
-    abot_archive *archive = &elites->archive;
-    abot_entry entry = {.parameters = rows->parameters + i * elites->space.parameter_count,
-                        .descriptors = rows->descriptors + i * elites->space.descriptor_count,
+static abot_entry entry_of(const abot_space *space, const abot_rows *rows, size_t i) {
+    return (abot_entry){.parameters = rows->parameters + i * space->parameter_count,
+                        .descriptors = rows->descriptors + i * space->descriptor_count,
                         .score = rows->scores[i],
-                        .tally = {.successes = 1}};
-    uint32_t row = abot_archive_offer(archive, cell, &entry);
-    if (archive->has_thresholds && entry.score > archive->thresholds[row].level) {
-        archive->thresholds[row].sum += entry.score;
+                        .tally = {.successes = 1},
+                        .extras = rows->extras ? rows->extras + i * space->extra_count : NULL};
+}
+
+static void offer(abot_archive *archive, uint64_t cell, const abot_entry *entry) {
+    uint32_t row = abot_archive_offer(archive, cell, entry);
+    if (archive->has_thresholds && entry->score > archive->thresholds[row].level) {
+        archive->thresholds[row].sum += entry->score;
         archive->thresholds[row].passes++;
     }
 }
@@ -100,8 +105,10 @@ static void offer_batch(abot_elites *elites, const abot_rows *rows) {
             contenders[count] = i;
             count += (elites->told[i] != 0) & ((rows->scores[i] > bar) | archive->has_thresholds);
         }
-        for (size_t k = 0; k < count; k++)
-            offer(elites, elites->told[contenders[k]], rows, contenders[k]);
+        for (size_t k = 0; k < count; k++) {
+            abot_entry entry = entry_of(&elites->space, rows, contenders[k]);
+            offer(&elites->archive, elites->told[contenders[k]], &entry);
+        }
     }
 }
 
@@ -118,8 +125,8 @@ static void raise_threshold(abot_threshold *threshold, double learning_rate) {
 }
 
 abot_status abot_elites_take_results(abot_elites *elites, const double *scores,
-                                     const double *descriptors, abot_pool *pool,
-                                     abot_error *error) {
+                                     const double *descriptors, const double *extras,
+                                     abot_pool *pool, abot_error *error) {
     abot_archive *archive = &elites->archive;
     size_t count = elites->batch_size, width = elites->space.descriptor_count;
     ABOT_TRY(abot_archive_reserve(archive, count, error));
@@ -127,18 +134,22 @@ abot_status abot_elites_take_results(abot_elites *elites, const double *scores,
     if (elites->has_cma)
         abot_pool_run(pool, elites->emitter_count, adapt_emitter, &(scored_batch){elites, scores});
 
-    offer_batch(elites, &(abot_rows){.count = elites->batch_size,
-                                     .parameters = elites->batch,
-                                     .descriptors = descriptors,
-                                     .scores = scores});
+    abot_rows rows = {.count = elites->batch_size,
+                      .parameters = elites->batch,
+                      .descriptors = descriptors,
+                      .scores = scores,
+                      .extras = extras};
+    offer_batch(elites, &rows);
     for (size_t i = 0; archive->has_thresholds && i < count; i++)
         if (elites->told[i])
             raise_threshold(&archive->thresholds[abot_archive_find(archive, elites->told[i])],
                             elites->learning_rate);
-    for (size_t i = 0; elites->repeated && i < count; i++, descriptors += width)
+    for (size_t i = 0; elites->repeated && i < count; i++) {
+        abot_entry result = entry_of(&elites->space, &rows, i);
         if (elites->repeated[i])
-            abot_elites_revise(elites, i, scores[i],
-                               is_failure(scores[i], descriptors, width) ? NULL : descriptors);
+            abot_elites_revise(
+                elites, i, is_failure(result.score, result.descriptors, width) ? NULL : &result);
+    }
 
     elites->evaluations += count;
     elites->batch_is_pending = false;
@@ -148,6 +159,12 @@ abot_status abot_elites_take_results(abot_elites *elites, const double *scores,
 
 abot_status abot_elites_tell(abot_elites *elites, uint64_t first, const double *scores,
                              const double *descriptors, size_t count, abot_error *error) {
+    return abot_elites_tell_with_extras(elites, first, scores, descriptors, NULL, count, error);
+}
+
+abot_status abot_elites_tell_with_extras(abot_elites *elites, uint64_t first, const double *scores,
+                                         const double *descriptors, const double *extras,
+                                         size_t count, abot_error *error) {
     ABOT_REQUIRE(elites, error);
     ABOT_REQUIRE(scores, error);
     ABOT_REQUIRE(descriptors, error);
@@ -160,7 +177,7 @@ abot_status abot_elites_tell(abot_elites *elites, uint64_t first, const double *
     if (count != elites->batch_size)
         return abot_fail_expected(error, ABOT_ERROR_ARGUMENT, "count", "must be the batch's size",
                                   (double)count, elites->batch_size);
-    return abot_elites_take_results(elites, scores, descriptors, NULL, error);
+    return abot_elites_take_results(elites, scores, descriptors, extras, NULL, error);
 }
 
 abot_status abot_elites_add(abot_elites *elites, const abot_map *map, abot_error *error) {
@@ -182,10 +199,17 @@ abot_status abot_elites_add(abot_elites *elites, const abot_map *map, abot_error
     ABOT_TRY(abot_archive_reserve(&elites->archive, rows.count, error));
 
     abot_archive *archive = &elites->archive;
+    uint32_t columns[ABOT_MAP_MAX_EXTRAS]; /* the map's, for each of ours */
+    for (size_t k = 0; k < ours->extra_count; k++)
+        columns[k] = abot_space_find_extra(&space, ours->extra_names[k]);
     for (size_t i = 0; i < rows.count; i++) {
-        const double *descriptors = rows.descriptors + i * ours->descriptor_count;
-        archive->out_of_range += is_out_of_range(ours, descriptors);
-        offer(elites, abot_cell_of(&archive->cells, descriptors), &rows, i);
+        abot_entry entry = entry_of(&space, &rows, i);
+        for (size_t k = 0; k < ours->extra_count; k++)
+            elites->spare.extras[k] =
+                columns[k] < space.extra_count ? entry.extras[columns[k]] : (double)NAN;
+        entry.extras = elites->spare.extras;
+        archive->out_of_range += is_out_of_range(ours, entry.descriptors);
+        offer(archive, abot_cell_of(&archive->cells, entry.descriptors), &entry);
     }
     for (size_t row = 0; archive->has_thresholds && row < archive->count; row++)
         raise_threshold(&archive->thresholds[row], elites->learning_rate);

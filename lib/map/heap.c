@@ -36,9 +36,11 @@ static abot_space copy_space(abot_block *block, abot_space space) {
     space.parameter_names = copy_names(block, space.parameter_names, parameters);
     space.descriptor_names = copy_names(block, space.descriptor_names, descriptors);
     space.score_name = copy_name(block, space.score_name);
+    space.extra_names = copy_names(block, space.extra_names, space.extra_count);
     return space;
 }
 
+/* Only extras can be absent from the second, and are then unknown. */
 static const double *join_numbers(abot_block *block, const double *first, uint64_t first_count,
                                   const double *second, uint64_t second_count) {
     if (!second_count)
@@ -46,8 +48,8 @@ static const double *join_numbers(abot_block *block, const double *first, uint64
     double *both = abot_block_take(block, first_count + second_count, sizeof *both);
     if (both && first_count)
         memcpy(both, first, (size_t)first_count * sizeof *both);
-    if (both)
-        memcpy(both + first_count, second, (size_t)second_count * sizeof *both);
+    for (size_t i = 0; both && i < second_count; i++)
+        both[first_count + i] = second ? second[i] : (double)NAN;
     return both;
 }
 
@@ -56,12 +58,14 @@ static abot_map copy_map(abot_block *block, abot_map map, const abot_rows *added
     abot_rows *rows = &map.rows;
     uint64_t old = rows->count, more = added->count;
     uint32_t parameters = map.space.parameter_count, descriptors = map.space.descriptor_count;
+    uint32_t extras = map.space.extra_count;
     map.space = copy_space(block, map.space);
     rows->parameters = join_numbers(block, rows->parameters, old * parameters, added->parameters,
                                     more * parameters);
     rows->descriptors = join_numbers(block, rows->descriptors, old * descriptors,
                                      added->descriptors, more * descriptors);
     rows->scores = join_numbers(block, rows->scores, old, added->scores, more);
+    rows->extras = join_numbers(block, rows->extras, old * extras, added->extras, more * extras);
     rows->count += added->count;
     return map;
 }
@@ -126,7 +130,7 @@ abot_status abot_map_load(const void *snapshot, size_t size, abot_map **map, abo
     ABOT_REQUIRE(map, error);
     *map = NULL;
     abot_stream stream;
-    ABOT_TRY(abot_stream_open(&abot_map_snapshot, snapshot, size, &stream, error));
+    ABOT_TRY(abot_stream_open(&abot_map_snapshot_with_extras, snapshot, size, &stream, error));
 
     abot_space space = {.struct_size = sizeof space};
     abot_rows rows = {.struct_size = sizeof rows};
@@ -149,7 +153,14 @@ abot_status abot_map_load(const void *snapshot, size_t size, abot_map **map, abo
     return ABOT_OK;
 }
 
-ABOT_DEFINE_FILES(map, map)
+abot_status abot_map_save_file(const abot_map *map, const char *path, abot_error *error) {
+    ABOT_REQUIRE(map, error);
+    return abot_snapshot_save_file(abot_map_snapshot_for(map), map, path, error);
+}
+
+abot_status abot_map_load_file(const char *path, abot_map **map, abot_error *error) {
+    ABOT_LOAD_FILE_BODY(map, abot_map_load(snapshot, size, map, error))
+}
 
 void abot_map_destroy(abot_map *map) {
     if (map && map->on_heap)

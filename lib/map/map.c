@@ -54,6 +54,24 @@ static abot_status check_names(const char *subject, const char *const *names, ui
     return ABOT_OK;
 }
 
+/* Extras are found by name, in merging and in tables. */
+static abot_status check_extras(const abot_space *space, abot_error *error) {
+    const char *const *names = space->extra_names;
+    ABOT_TRY(abot_check_count("extra_count", space->extra_count, 0, ABOT_MAP_MAX_EXTRAS, error));
+    if (space->extra_count && !names)
+        return abot_fail(error, ABOT_ERROR_ARGUMENT, "extra_names", "must not be NULL");
+    ABOT_TRY(check_names("extra_names", names, space->extra_count, error));
+    for (uint32_t i = 0; i < space->extra_count; i++) {
+        const char *fault = !*names[i]                                   ? "is empty"
+                            : abot_space_find_extra(space, names[i]) < i ? "repeats an earlier one"
+                                                                         : NULL;
+        if (fault)
+            return abot_at_index(abot_fail(error, ABOT_ERROR_ARGUMENT, "extra_names", fault), i,
+                                 error);
+    }
+    return ABOT_OK;
+}
+
 static abot_status check_space(const abot_space *space, abot_error *error) {
     uint32_t parameters = space->parameter_count, descriptors = space->descriptor_count;
     ABOT_TRY(abot_check_count("parameter_count", parameters, 0, ABOT_MAP_MAX_PARAMETERS, error));
@@ -65,6 +83,7 @@ static abot_status check_space(const abot_space *space, abot_error *error) {
     ABOT_TRY(check_grid(space, error));
     ABOT_TRY(check_names("parameter_names", space->parameter_names, parameters, error));
     ABOT_TRY(check_names("descriptor_names", space->descriptor_names, descriptors, error));
+    ABOT_TRY(check_extras(space, error));
     return space->score_name ? check_name("score_name", space->score_name, error) : ABOT_OK;
 }
 
@@ -93,7 +112,7 @@ abot_status abot_map_set_up(abot_map *map, const abot_space *space, const abot_r
     *map = (abot_map){0};
     ABOT_TRY(abot_sized_read("space", space, OLDEST_SPACE, &map->space, sizeof map->space, error));
     ABOT_TRY(abot_sized_read("rows", rows, OLDEST_ROWS, &map->rows, sizeof map->rows, error));
-    ABOT_TRY(abot_check_padding("space", map->space.padding, error));
+    ABOT_TRY(abot_check_padding("space", map->space.padding || map->space.extra_padding, error));
     ABOT_TRY(abot_check_padding("rows", map->rows.padding, error));
     ABOT_TRY(check_space(&map->space, error));
 
@@ -101,6 +120,11 @@ abot_status abot_map_set_up(abot_map *map, const abot_space *space, const abot_r
     ABOT_TRY(abot_check_count("the number of rows", count, 0, ABOT_MAP_MAX_ROWS, error));
     if (map->space.parameter_count == 0)
         map->rows.parameters = NULL;
+    if (!map->space.extra_count || (count && !map->rows.extras)) {
+        map->space.extra_count = 0;
+        map->space.extra_names = NULL;
+        map->rows.extras = NULL;
+    }
     map->fingerprint = count;
     ABOT_TRY(take_column("parameters", map->rows.parameters, count, map->space.parameter_count,
                          &map->fingerprint, error));

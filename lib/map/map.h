@@ -14,7 +14,20 @@ struct abot_map {
     bool on_heap; /* as the start of one allocation, which holds any arrays that it owns */
 };
 
-extern const abot_snapshot_kind abot_map_snapshot;
+/* Only a map with extras needs the second. Any other stays readable by release 1.0. */
+extern const abot_snapshot_kind abot_map_snapshot, abot_map_snapshot_with_extras;
+
+static inline const abot_snapshot_kind *abot_map_snapshot_for(const abot_map *map) {
+    return map && map->space.extra_count ? &abot_map_snapshot_with_extras : &abot_map_snapshot;
+}
+
+/* The column of the extra with this name, or `extra_count` if there is none. */
+static inline uint32_t abot_space_find_extra(const abot_space *space, const char *name) {
+    uint32_t column = 0;
+    while (column < space->extra_count && strcmp(space->extra_names[column], name) != 0)
+        column++;
+    return column;
+}
 
 /* Checks the caller's structs and makes `map` a view of their arrays. */
 abot_status abot_map_set_up(abot_map *map, const abot_space *space, const abot_rows *rows,

@@ -90,6 +90,11 @@ void abot_map_pass(abot_stream *stream, abot_block *block, abot_space *space, ab
         space->descriptor_names = pass_names(stream, block, space->descriptor_names, descriptors);
     if (parts & HAS_SCORE_NAME)
         space->score_name = pass_name(stream, block, space->score_name);
+    if (stream->version < 2)
+        return;
+    abot_pass_count(stream, &space->extra_count, ABOT_MAP_MAX_EXTRAS);
+    space->extra_names = pass_names(stream, block, space->extra_names, space->extra_count);
+    rows->extras = pass_numbers(stream, block, rows->extras, count * space->extra_count);
 }
 
 static void save_map(abot_stream *stream, void *handle) {
@@ -99,9 +104,11 @@ static void save_map(abot_stream *stream, void *handle) {
 
 const abot_snapshot_kind abot_map_snapshot = {
     .tag = {'M', 'A', 'P', ' '}, .version = 1, .wrong_kind = "is not of a map", .pass = save_map};
+const abot_snapshot_kind abot_map_snapshot_with_extras = {
+    .tag = {'M', 'A', 'P', ' '}, .version = 2, .wrong_kind = "is not of a map", .pass = save_map};
 
 abot_status abot_map_save(const abot_map *map, void *buffer, size_t capacity, size_t *size,
                           abot_error *error) {
     ABOT_REQUIRE(map, error);
-    return abot_snapshot_save(&abot_map_snapshot, map, buffer, capacity, size, error);
+    return abot_snapshot_save(abot_map_snapshot_for(map), map, buffer, capacity, size, error);
 }

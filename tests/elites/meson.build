@@ -1,4 +1,4 @@
 c_tests += [
-  'elites/archive', 'elites/centroids', 'elites/cma', 'elites/emitters', 'elites/mixed',
-  'elites/noise', 'elites/run',
+  'elites/archive', 'elites/centroids', 'elites/cma', 'elites/emitters', 'elites/extras',
+  'elites/mixed', 'elites/noise', 'elites/run',
 ]

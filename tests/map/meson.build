@@ -1,1 +1,1 @@
-c_tests += ['map/arrays', 'map/text']
+c_tests += ['map/arrays', 'map/extras', 'map/text']

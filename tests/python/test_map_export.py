@@ -49,10 +49,12 @@ def test_every_bit_and_every_name_survives(cli):
         parameter_names=names,
         descriptor_names=["%s", "x" * 1024],
         score_name="m/s // \\",
+        extra_names=names[:2],
     )
-    map = ab.Map([awkward, awkward[::-1]], [[0, 1], [1 / 3, 1 / 7]], [-1, np.pi], space=space)
+    rows = [awkward, awkward[::-1]], [[0, 1], [1 / 3, 1 / 7]], [-1, np.pi]
+    map = ab.Map(*rows, space=space, extras=[[np.nan, np.inf], [-np.inf, 1e300]])
     map.save("a.map")
-    assert "as gaits_space and gaits_rows, in 160 bytes" in cli(
+    assert "as gaits_space and gaits_rows, in 192 bytes" in cli(
         "map", "export", "a.map", "-o", "gaits.c"
     )
     assert Path("gaits.c").read_text().isascii()

@@ -18,6 +18,7 @@ from adaptbot._c.map import abot_map_destroy, abot_space
 from adaptbot._core.arrays import Array, converted, view
 from adaptbot._core.ffi import filled, integer
 from adaptbot._core.handle import Handle, Loaded, Path, checked
+from adaptbot._core.words import remark
 from adaptbot._run.batches import Batches
 from adaptbot._run.checkpoint import Checkpoint
 from adaptbot._run.cluster import Cluster
@@ -26,7 +27,7 @@ from adaptbot._run.evaluator import Settings
 from adaptbot._run.program import Program
 from adaptbot._run.running import run
 from adaptbot.base import Isa
-from adaptbot.map import Map
+from adaptbot.map import Extras, Map
 from adaptbot.space import Space
 
 
@@ -190,7 +191,7 @@ class Elites(Loaded):
         """
         return self._batches.ask(self._handle)
 
-    def tell(self, scores: ArrayLike, descriptors: ArrayLike) -> None:
+    def tell(self, scores: ArrayLike, descriptors: ArrayLike, extras: Extras | None = None) -> None:
         """Reports the pending batch's results, in its order. A NaN marks a failed evaluation.
 
         If another thread has told the batch that this one asked for, it raises `StateError`.
@@ -198,14 +199,16 @@ class Elites(Loaded):
         Args:
             scores: pyribs' `objective`, with shape (candidates,).
             descriptors: pyribs' `measures`, with shape (candidates, descriptors).
+            extras: If the space names some: a dictionary of arrays with shape (candidates,), or one
+                array with shape (candidates, extras). Those left out, and NaNs, are unknown.
         """
-        self._batches.tell(self._handle, scores, descriptors)
+        self._batches.tell(self._handle, scores, descriptors, extras)
 
     @cached_property
     def _batches(self) -> Batches:
         space = self.space
         shape = self.batch_size, space.parameter_count
-        made = Batches(shape, space.descriptor_count, self.stats.evaluations)
+        made = Batches(shape, space.descriptor_count, space.extra_names, self.stats.evaluations)
         # The handle keeps them, and threads that race here all get the same.
         batches: Batches = vars(self._handle).setdefault("batches", made)
         return batches
@@ -241,8 +244,8 @@ class Elites(Loaded):
 
         Args:
             evaluate: Takes a candidate's parameters and returns (score, descriptors), or `None`
-                to discard it. It may raise `EvaluationError` to discard it with a reason. Or it
-                is a `Program`.
+                to discard it. It may raise `EvaluationError` to discard it with a reason. If the
+                space names extras, a dictionary of them comes third. Or it is a `Program`.
             evaluations: Stop once the search has told this many in all, in whole batches.
             batched: `evaluate` takes many candidates, and returns (scores, descriptors). It can
                 discard a candidate only by a NaN.
@@ -264,8 +267,13 @@ class Elites(Loaded):
         run(self, settings, evaluations, kept, progress)
 
     def add(self, map: Map) -> None:
-        """Offers behaviours that were evaluated elsewhere. They do not count as evaluations."""
+        """Offers behaviours that were evaluated elsewhere. They do not count as evaluations.
+
+        Extras are matched by name, and those that the map lacks are NaN.
+        """
         c.abot_elites_add(self._handle, checked("map", map, Map)._handle)
+        if others := [x for x in map.space.extra_names if x not in self.space.extra_names]:
+            remark(f"the search keeps only the extras that it names, not {', '.join(others):.200}")
 
     def to_map(self) -> Map:
         """A copy of the elites, in the order in which their cells were filled."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,8 @@ class Space:
         score_name: A name for the score, best with its unit.
         parameter_count: Needed only where neither bounds nor names tell it.
         descriptor_count: Likewise.
+        extra_names: Further numbers that each behaviour carries, such as the energy that it takes:
+            pyribs' `extra_fields`.
     """
 
     parameter_count: int
@@ -39,6 +41,7 @@ class Space:
     parameter_names: tuple[str, ...] | None
     descriptor_names: tuple[str, ...] | None
     score_name: str | None
+    extra_names: tuple[str, ...] = ()
 
     def __init__(
         self,
@@ -51,6 +54,7 @@ class Space:
         score_name: str | None = None,
         parameter_count: int | None = None,
         descriptor_count: int | None = None,
+        extra_names: Sequence[str] = (),
     ) -> None:
         if vars(self):  # a map sizes its views by its space
             raise TypeError("this Space is initialised already: make another")
@@ -73,6 +77,7 @@ class Space:
             parameter_names=parameter_names,
             descriptor_names=descriptor_names,
             score_name=score_name,
+            extra_names=_names("extra_names", extra_names),
         )
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -80,7 +85,8 @@ class Space:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Space) and all(
-            np.array_equal(value, vars(other)[name]) for name, value in vars(self).items()
+            np.array_equal(getattr(self, name), getattr(other, name))
+            for name in vars(self) | vars(other)
         )
 
     def __hash__(self) -> int:
@@ -98,6 +104,8 @@ class Space:
             parameter_names=_names_to_c("parameter_names", self.parameter_names),
             descriptor_names=_names_to_c("descriptor_names", self.descriptor_names),
             score_name=self.score_name,
+            extra_count=len(self.extra_names),
+            extra_names=_names_to_c("extra_names", self.extra_names or None),
         )
         if self.parameter_bounds is not None:
             space.parameter_lower, space.parameter_upper = self.parameter_bounds.T.copy()
@@ -126,6 +134,7 @@ class Space:
             parameter_names=names(space.parameter_names, parameters),
             descriptor_names=names(space.descriptor_names, descriptors),
             score_name=None if space.score_name is None else _decoded(space.score_name),
+            extra_names=names(space.extra_names, space.extra_count) or (),
         )
 
 
@@ -136,11 +145,10 @@ def _columns(
     if count is not None:
         count = integer(f"{kind}_count", count, 0, 2**32 - 1)
     if names is not None:
-        if isinstance(names, str) or not all(isinstance(name, str) for name in names):
-            raise TypeError(f"{kind}_names must be a list of strings (got {names!r})")
+        names = _names(f"{kind}_names", names)
         if count not in (None, len(names)):
             raise ArgumentError(f"{kind}_names must have {count} names (got {len(names)})")
-        count, names = len(names), tuple(names) or None
+        count, names = len(names), names or None
     frozen = None
     if pairs is not None:
         frozen = converted(pairs_name, pairs, (count, 2)).copy()
@@ -149,6 +157,13 @@ def _columns(
     if count is None:
         raise TypeError(f"Space needs {pairs_name}, {kind}_names or {kind}_count")
     return count, frozen, names
+
+
+def _names(option: str, names: Any) -> tuple[str, ...]:
+    listed = tuple(names) if isinstance(names, Iterable) and not isinstance(names, str) else None
+    if listed is None or not all(isinstance(name, str) for name in listed):
+        raise TypeError(f"{option} must be a list of strings (got {names!r})")
+    return listed
 
 
 def _names_to_c(option: str, names: tuple[str, ...] | None) -> Any:

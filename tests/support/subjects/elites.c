@@ -25,8 +25,17 @@ static void *make_elites(const void *borrowed) {
     double bounds[] = {-1, 0, 1, 10, 0, 4}, start[] = {0, 5};
     SPOIL(bounds, 6);
     SPOIL(start, 2);
-    abot_space space = {sizeof space,         2, 1, 0, bounds, bounds + 2, bounds + 4, bounds + 5,
-                        &(uint32_t){wild(8U)}};
+    abot_space space = {sizeof space,
+                        2,
+                        1,
+                        0,
+                        bounds,
+                        bounds + 2,
+                        bounds + 4,
+                        bounds + 5,
+                        &(uint32_t){wild(8U)},
+                        .extra_count = wild(1U) % 2,
+                        .extra_names = (const char *[]){wild(&*"energy")}};
     abot_elites_options o;
     CALL_PLAIN(abot_elites_options_init, &o, sizeof o);
     o.emitters = wild(emitters);
@@ -60,6 +69,8 @@ static int evaluate(void *context, const abot_batch *part, uint32_t worker, doub
         scores[i] = wild((double)any_below(100));
     for (size_t i = 0; i < (size_t)part->count * part->descriptor_count; i++)
         descriptors[i] = wild(any_below(100) / 25.0);
+    for (size_t i = 0; part->extras && i < (size_t)part->count * part->extra_count; i++)
+        part->extras[i] = wild((double)any_below(100));
     return 0;
 }
 
@@ -88,10 +99,10 @@ static void drive_elites(void *elites, const void *borrowed) {
     static _Thread_local double parameters[MOST_NUMBERS];
     abot_batch batch = {sizeof batch};
     for (int i = 0; i < 3; i++) {
-        double scores[MOST_NUMBERS], descriptors[MOST_NUMBERS];
+        double scores[MOST_NUMBERS], descriptors[MOST_NUMBERS], extras[MOST_NUMBERS];
         CALL(abot_elites_ask, wild(elites), wild(&SIZED(abot_batch)));
         if (!CALL(abot_elites_ask, elites, &batch) ||
-            (size_t)batch.count * batch.descriptor_count > MOST_NUMBERS)
+            (size_t)batch.count * (batch.descriptor_count + batch.extra_count) > MOST_NUMBERS)
             return;
         size_t length = (size_t)batch.count * batch.parameter_count;
         if (length > MOST_NUMBERS)
@@ -100,9 +111,15 @@ static void drive_elites(void *elites, const void *borrowed) {
                                       wild_length(length), wild(&SIZED(abot_batch)));
         if (is_lent)
             batch.parameters = parameters;
+        batch.extras = extras;
         evaluate(NULL, &batch, 0, scores, descriptors);
-        CALL_ALLOCATING(abot_elites_tell, wild(elites), wild(batch.first), wild(scores),
-                        wild(descriptors), wild_length(batch.count));
+        if (i < 2)
+            CALL_ALLOCATING(abot_elites_tell_with_extras, wild(elites), wild(batch.first),
+                            wild(scores), wild(descriptors), wild(extras),
+                            wild_length(batch.count));
+        else
+            CALL_ALLOCATING(abot_elites_tell, wild(elites), wild(batch.first), wild(scores),
+                            wild(descriptors), wild_length(batch.count));
     }
     run(elites, batch.first + 2 * (uint64_t)batch.count);
     abot_map *map = sample_map();

@@ -6,7 +6,7 @@ enum {
 
 static void *make_map(const void *borrowed) {
     (void)borrowed;
-    double numbers[3][2 * ROWS], lower[] = {-1, 0}, upper[] = {1, 10};
+    double numbers[4][2 * ROWS], lower[] = {-1, 0}, upper[] = {1, 10};
     uint32_t bins[] = {4, 4};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         for (size_t k = 0; k < COUNT_OF(*numbers); k++)
@@ -18,9 +18,11 @@ static void *make_map(const void *borrowed) {
     SPOIL(bins, 2);
     const char *names[] = {"hip", wild(&*"knee")};
     abot_space space = {sizeof space, 2,           2,          wild(0U),    lower, upper,
-                        wild(lower),  wild(upper), wild(bins), wild(names), names, "metres"};
-    abot_rows rows = {sizeof rows, wild((uint32_t)ROWS) % (ROWS + 1), wild(numbers[0]),
-                      wild(numbers[1]), wild(numbers[2])};
+                        wild(lower),  wild(upper), wild(bins), wild(names), names, "metres",
+                        wild(2U) % 3, wild(0U),    wild(names)};
+    abot_rows rows = {sizeof rows,      wild((uint32_t)ROWS) % (ROWS + 1),
+                      wild(numbers[0]), wild(numbers[1]),
+                      wild(numbers[2]), .extras = wild(numbers[3])};
     abot_map *map = NULL;
     size_t size = CALL_PLAIN(abot_map_size, );
     CALL_IN_PLACE(abot_map_init, size, wild(&space), wild(&rows), wild(&map));

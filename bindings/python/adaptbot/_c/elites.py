@@ -21,7 +21,7 @@ class abot_emitter(Struct):
 class abot_elites_options(Struct):
     _fields_ = (("struct_size", c_uint32), ("emitter_count", c_uint32), ("emitter_stride", c_uint32), ("start_count", c_uint32), ("seed", c_uint64), ("initial_samples", c_uint64), ("qd_offset", c_double), ("emitters", POINTER(abot_emitter)), ("start", POINTER(c_double)), ("centroids", POINTER(c_double)), ("centroid_count", c_uint32), ("isa", c_int32), ("learning_rate", c_double), ("threshold_min", c_double),)
 class abot_batch(Struct):
-    _fields_ = (("struct_size", c_uint32), ("count", c_uint32), ("parameter_count", c_uint32), ("descriptor_count", c_uint32), ("first", c_uint64), ("parameters", POINTER(c_double)), ("padding", c_void_p),)
+    _fields_ = (("struct_size", c_uint32), ("count", c_uint32), ("parameter_count", c_uint32), ("descriptor_count", c_uint32), ("first", c_uint64), ("parameters", POINTER(c_double)), ("padding", c_void_p), ("extra_count", c_uint32), ("extra_padding", c_uint32), ("extras", POINTER(c_double)),)
 class abot_elites_stats(Struct):
     _fields_ = (("struct_size", c_uint32), ("elites", c_uint32), ("cells", c_uint64), ("evaluations", c_uint64), ("failures", c_uint64), ("out_of_range", c_uint64), ("coverage", c_double), ("mean_score", c_double), ("best_score", c_double), ("qd_score", c_double), ("restarts", c_uint64),)
 abot_elites_evaluate_fn = CFUNCTYPE(c_int, c_void_p, POINTER(abot_batch), c_uint32, POINTER(c_double), POINTER(c_double))
@@ -36,6 +36,7 @@ abot_elites_destroy = Function("adaptbot", "abot_elites_destroy", None, ("elites
 abot_elites_ask = Function("adaptbot", "abot_elites_ask", checked_status, ("elites", abot_elites), ("batch", POINTER(abot_batch)), ("error", POINTER(abot_error)))
 abot_elites_ask_into = Function("adaptbot", "abot_elites_ask_into", checked_status, ("elites", abot_elites), ("parameters", POINTER(c_double)), ("length", c_size_t), ("batch", POINTER(abot_batch)), ("error", POINTER(abot_error)))
 abot_elites_tell = Function("adaptbot", "abot_elites_tell", checked_status, ("elites", abot_elites), ("first", c_uint64), ("scores", POINTER(c_double)), ("descriptors", POINTER(c_double)), ("count", c_size_t), ("error", POINTER(abot_error)))
+abot_elites_tell_with_extras = Function("adaptbot", "abot_elites_tell_with_extras", checked_status, ("elites", abot_elites), ("first", c_uint64), ("scores", POINTER(c_double)), ("descriptors", POINTER(c_double)), ("extras", POINTER(c_double)), ("count", c_size_t), ("error", POINTER(abot_error)))
 abot_elites_add = Function("adaptbot", "abot_elites_add", checked_status, ("elites", abot_elites), ("map", abot_map), ("error", POINTER(abot_error)))
 abot_elites_run = Function("adaptbot", "abot_elites_run", checked_status, ("elites", abot_elites), ("options", POINTER(abot_elites_run_options)), ("error", POINTER(abot_error)))
 abot_elites_get_stats = Function("adaptbot", "abot_elites_get_stats", checked_status, ("elites", abot_elites), ("stats", POINTER(abot_elites_stats)), ("error", POINTER(abot_error)))

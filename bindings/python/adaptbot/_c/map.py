@@ -6,12 +6,13 @@ from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_uint32, c_uin
 ABOT_MAP_MAX_ROWS = 1000000000
 ABOT_MAP_MAX_PARAMETERS = 10000000
 ABOT_MAP_MAX_DESCRIPTORS = 1024
+ABOT_MAP_MAX_EXTRAS = 1024
 ABOT_MAP_MAX_NAME = 1024
 abot_map = Opaque("abot_map", changes=False)
 class abot_space(Struct):
-    _fields_ = (("struct_size", c_uint32), ("parameter_count", c_uint32), ("descriptor_count", c_uint32), ("padding", c_uint32), ("parameter_lower", POINTER(c_double)), ("parameter_upper", POINTER(c_double)), ("descriptor_lower", POINTER(c_double)), ("descriptor_upper", POINTER(c_double)), ("bins", POINTER(c_uint32)), ("parameter_names", POINTER(c_char_p)), ("descriptor_names", POINTER(c_char_p)), ("score_name", c_char_p),)
+    _fields_ = (("struct_size", c_uint32), ("parameter_count", c_uint32), ("descriptor_count", c_uint32), ("padding", c_uint32), ("parameter_lower", POINTER(c_double)), ("parameter_upper", POINTER(c_double)), ("descriptor_lower", POINTER(c_double)), ("descriptor_upper", POINTER(c_double)), ("bins", POINTER(c_uint32)), ("parameter_names", POINTER(c_char_p)), ("descriptor_names", POINTER(c_char_p)), ("score_name", c_char_p), ("extra_count", c_uint32), ("extra_padding", c_uint32), ("extra_names", POINTER(c_char_p)),)
 class abot_rows(Struct):
-    _fields_ = (("struct_size", c_uint32), ("count", c_uint32), ("parameters", POINTER(c_double)), ("descriptors", POINTER(c_double)), ("scores", POINTER(c_double)), ("padding", c_void_p),)
+    _fields_ = (("struct_size", c_uint32), ("count", c_uint32), ("parameters", POINTER(c_double)), ("descriptors", POINTER(c_double)), ("scores", POINTER(c_double)), ("padding", c_void_p), ("extras", POINTER(c_double)),)
 abot_map_create = Function("adaptbot", "abot_map_create", checked_status, ("space", POINTER(abot_space)), ("rows", POINTER(abot_rows)), ("map", POINTER(c_void_p)), ("error", POINTER(abot_error)))
 abot_map_view = Function("adaptbot", "abot_map_view", checked_status, ("space", POINTER(abot_space)), ("rows", POINTER(abot_rows)), ("map", POINTER(c_void_p)), ("error", POINTER(abot_error)))
 abot_map_append = Function("adaptbot", "abot_map_append", checked_status, ("map", abot_map), ("rows", POINTER(abot_rows)), ("larger", POINTER(c_void_p)), ("error", POINTER(abot_error)))

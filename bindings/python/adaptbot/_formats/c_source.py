@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -47,6 +48,7 @@ def write_source(map: Any, path: str, progress: bool) -> None:
     with replacing(path) as file:
         file.write(_HEADING.format(name=name, fingerprint=map.fingerprint))
         file.write("#pragma once\n" * is_header + "#include <adaptbot/map.h>\n")
+        file.write("#include <math.h>\n" * bool(space.extra_names))
         if not is_header:
             file.write(_DECLARATIONS.format(name=name))
         source = _Source(file, name, "static const" if is_header else "const", progress)
@@ -65,6 +67,11 @@ def write_source(map: Any, path: str, progress: bool) -> None:
         source.field(
             "score_name", "NULL" if space.score_name is None else _quoted(space.score_name)
         )
+        if space.extra_names:
+            source.field("extra_count", len(space.extra_names))
+            source.array(
+                "const char *const", "extra_names", [_quoted(x) for x in space.extra_names]
+            )
         source.end_struct("space")
 
         source.field("count", len(map))
@@ -72,6 +79,8 @@ def write_source(map: Any, path: str, progress: bool) -> None:
         source.numbers("descriptors", map.descriptors)
         source.numbers("scores", map.scores[:, None])
         source.field("padding", "NULL")
+        if space.extra_names:
+            source.numbers("extras", map._extras)
         source.end_struct("rows")
 
 
@@ -116,10 +125,16 @@ def _lines(rows: Array, progress: bool) -> Iterator[str]:
     """Each row begins a line, and each number reads back to the bit."""
     with progress_bar(progress, len(rows), " rows", delay=1) as bar:
         for row in rows:
-            numbers = [repr(number) for number in row.tolist()]
+            numbers = [*map(_literal, row.tolist())]
             for start in range(0, len(numbers), _NUMBERS_A_LINE):
                 yield ", ".join(numbers[start : start + _NUMBERS_A_LINE])
             bar.update()
+
+
+def _literal(number: float) -> str:
+    return (
+        repr(number) if math.isfinite(number) else repr(number).replace("inf", "infinity").upper()
+    )
 
 
 def _quoted(text: str) -> str:

@@ -34,7 +34,7 @@ def read_centroids(path: str, names: Sequence[str]) -> Array:
         return _read_npy(path, len(names))
     with reading(path, "utf-8-sig", "save it as UTF-8, or as .npy", progress=False) as text:
         header, blocks = _find_columns(text, names)
-        _, others, last = read_numbers(blocks, header, None, every_row=not header.is_written)
+        (_, others, last), _ = read_numbers(blocks, header, None, every_row=not header.is_written)
     return np.column_stack([others, last])  # the last was read as a score
 
 

@@ -22,7 +22,7 @@ MAX_PARAMETERS = 1_000_000
 _SEARCH_KEYS = "seed", "initial_samples", "start", "qd_offset", "learning_rate", "threshold_min"
 _KEYS = (
     *("command", "timeout", "max_faults", "evaluations", "score"),
-    *("parameters", "descriptors", "emitters", "centroids", "start_map"),
+    *("parameters", "descriptors", "extras", "emitters", "centroids", "start_map"),
     *_SEARCH_KEYS,
 )
 
@@ -107,6 +107,9 @@ def _space(settings: dict[str, Any]) -> Space:
     descriptors = _columns(settings, "descriptors", needed, ABOT_MAP_MAX_DESCRIPTORS)
     if not isinstance(settings.get("score", ""), str):
         raise ArgumentError('score must be a name for the score, such as "speed (m/s)"')
+    extras = settings.get("extras", [])
+    if not (isinstance(extras, list) and all(isinstance(name, str) for name in extras)):
+        raise ArgumentError('extras must be a list of names, such as ["energy", "slip"]')
     return Space(
         parameter_names=[name for name, _ in parameters],
         parameter_bounds=[entry["bounds"] for _, entry in parameters],
@@ -114,6 +117,7 @@ def _space(settings: dict[str, Any]) -> Space:
         descriptor_ranges=[entry["range"] for _, entry in descriptors],
         bins=[entry["bins"] for _, entry in descriptors] if is_grid else None,
         score_name=settings.get("score"),
+        extra_names=extras,
     )
 
 
@@ -126,7 +130,8 @@ def _columns(
     columns: list[tuple[str, dict[str, Any]]] = []
     for name, entry in settings[section].items():
         where, pair = f"{section}.{name}", needed[0]
-        if name in _KEYS and not isinstance(entry, list | dict):
+        is_words = isinstance(entry, list) and all(isinstance(item, str) for item in entry)
+        if name in _KEYS and (is_words or not isinstance(entry, list | dict)):
             raise ArgumentError(f"{name} must come before the first [section] of the file")
         entry = {pair: entry} if isinstance(entry, list) else entry
         if (

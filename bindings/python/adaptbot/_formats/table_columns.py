@@ -12,6 +12,14 @@ from adaptbot.errors import FormatError
 
 _PYRIBS_DESCRIPTORS = "measures", "measure", "behavior"
 _ROW_NUMBERS = re.compile(r"|index|unnamed: \d+(\.\d+)?|\.\.\.1")  # as pandas and R name them
+_PYRIBS_OWN = re.compile(
+    rf"objective|threshold|(solution|{'|'.join(_PYRIBS_DESCRIPTORS)})[_ -]?\d+"
+)
+
+
+def is_pyribs_own(heading: str) -> bool:
+    """Whether such a column is one that pyribs writes for any archive, and so is no extra."""
+    return any(kind.fullmatch(heading.casefold()) for kind in (_PYRIBS_OWN, _ROW_NUMBERS))
 
 
 class Columns(NamedTuple):
@@ -20,6 +28,8 @@ class Columns(NamedTuple):
     parameters: list[int]
     descriptors: list[int]
     score: int
+    extras: Sequence[int] = ()
+    extras_are_named: bool = False
 
 
 class Wanted(NamedTuple):
@@ -28,6 +38,7 @@ class Wanted(NamedTuple):
     parameters: Sequence[str] | None
     descriptors: Sequence[str] | None
     score: str | None
+    extras: Sequence[str] | None = ()
 
     def place(self, names: list[str]) -> Columns:
         """Where they are in a header."""
@@ -55,7 +66,13 @@ class Wanted(NamedTuple):
                 "there is no column 'solution_0': name the parameters' columns, "
                 f"or say that there are none; the columns left are {listing(spare)}"
             )
-        return Columns(parameters, descriptors, scores[0])
+        if self.extras is not None:
+            extras = _matching(keys, self.extras, "the extras", [*used])
+        elif self.parameters is None and self.descriptors is None and self.score is None:
+            extras = [i for i in _free(keys, used) if not is_pyribs_own(keys[i])]
+        else:
+            extras = []
+        return Columns(parameters, descriptors, scores[0], extras, self.extras is not None)
 
 
 def _check_distinct(names: list[str]) -> None:

@@ -18,6 +18,7 @@ import numpy as np
 
 from adaptbot._core.arrays import Array
 from adaptbot._formats.table_columns import Columns
+from adaptbot._formats.table_extras import THOUSANDS, TO_PYTHON, Extras
 from adaptbot._formats.table_header import Header
 from adaptbot._formats.table_rows import OpenQuote, rows_of
 from adaptbot._formats.table_totals import LABEL, LABEL_COLUMNS, find_total, kinds_of
@@ -28,14 +29,13 @@ LARGEST = 1e100
 Mark = Literal[",", "."]
 
 _NAMES = {",": "comma", ".": "point"}
-_THOUSANDS = re.compile(r"[-+\N{MINUS SIGN}]?[1-9]\d{0,2}[,.]\d{3}")
-_TO_PYTHON = str.maketrans({",": ".", "\N{MINUS SIGN}": "-"})
+_EXTRA_LENGTH = 32  # the longest that a double needs is 24
 
 
 def read_numbers(
     blocks: Iterable[str], header: Header[Columns], decimal_mark: Mark | None, every_row: bool
-) -> tuple[Array, Array, Array]:
-    """The parameters, descriptors and scores in runs of whole lines.
+) -> tuple[tuple[Array, Array, Array], dict[str, Array]]:
+    """The parameters, descriptors and scores, and the extras, in runs of whole lines.
 
     `every_row` says that none is a row of totals.
     """
@@ -54,7 +54,7 @@ def read_numbers(
 def is_no_number(cell: str) -> bool:
     """Whether `read_numbers` would refuse it."""
     try:
-        return "_" in cell or not abs(float(cell.translate(_TO_PYTHON))) <= LARGEST
+        return "_" in cell or not abs(float(cell.translate(TO_PYTHON))) <= LARGEST
     except ValueError:
         return True
 
@@ -63,8 +63,8 @@ class _Body:
     """The numbers so far, and what they have shown of the decimal mark."""
 
     def __init__(self, header: Header[Columns], decimal_mark: Mark | None) -> None:
-        parameters, descriptors, score = header.places
-        self._header = header
+        parameters, descriptors, score, *_ = header.places
+        self._header, self._extras = header, Extras(header)
         self._used = [*parameters, *descriptors, score]
         used = set(self._used)
         self._labels = [i for i in range(len(header.names)) if i not in used][:LABEL_COLUMNS]
@@ -85,6 +85,9 @@ class _Body:
         formats = [
             "f8" if i in used else LABEL if i in self._labels else "U2" for i in range(width)
         ]
+        for i in self._extras.places:
+            formats[i] = f"U{_EXTRA_LENGTH}"
+        self._is_read_twice = not used.isdisjoint(self._extras.places)
         self._record = np.dtype([(str(i), format) for i, format in enumerate(formats)])
         fields: Any = self._record.fields
         self._doubles = [fields[str(i)][1] // 8 for i in self._used]
@@ -102,7 +105,7 @@ class _Body:
                 self._add_rows(rows)  # so that the first fault in the file is the one reported
         return len(lines)
 
-    def finish(self, every_row: bool) -> tuple[Array, Array, Array]:
+    def finish(self, every_row: bool) -> tuple[tuple[Array, Array, Array], dict[str, Array]]:
         """Makes the checks that need the whole table."""
         for mark, place in self._first_seen.items():
             if mark not in self._decimal:
@@ -124,13 +127,16 @@ class _Body:
                 f"line {line} is a total, a mean or another summary of other rows: "
                 "remove it, or say that every row is a behaviour"
             )
-        return parameters, descriptors, scores
+        return (parameters, descriptors, scores), self._extras.finish(
+            self._first_seen, self._decimal
+        )
 
     def _add_clean(self, text: str, lines: list[str], first: int) -> bool:
         separator = self._header.separator
         points_are_settled = "." in self._decimal and "." in self._first_seen
         if (
             not lines[0].strip()
+            or self._is_read_twice
             or '"' in text
             or "#" in text
             or ("." in text and not points_are_settled)
@@ -143,10 +149,12 @@ class _Body:
             return False
         parts = self._parts(records.view(np.float64).reshape(len(records), -1), self._doubles)
         is_finite = all(np.abs(part).max(initial=0) <= LARGEST for part in parts)
-        if len(records) != len(lines) or not is_finite:
+        extras = [records[str(i)].tolist() for i in self._extras.places]
+        is_cut = any(_EXTRA_LENGTH in map(len, cells) for cells in extras)
+        if len(records) != len(lines) or not is_finite or is_cut:
             return False
         labels = [records[str(i)] for i in self._labels]
-        self._store(parts, labels, range(first, first + len(lines)))
+        self._store(parts, labels, extras, range(first, first + len(lines)))
         return True
 
     def _add_rows(self, rows: list[tuple[int, list[str]]]) -> None:
@@ -163,7 +171,7 @@ class _Body:
 
         text, plain = "".join(cells), cells
         if "," in text or not text.isascii():
-            plain = [cell.translate(_TO_PYTHON) for cell in cells]
+            plain = [cell.translate(TO_PYTHON) for cell in cells]
         try:
             values = np.fromiter(map(float, plain), float, len(plain))
             if "_" in text or not np.all(np.abs(values) <= LARGEST):
@@ -175,16 +183,17 @@ class _Body:
         for mark in filter(text.__contains__, _NAMES):
             if mark not in self._first_seen:
                 self._first_seen[mark] = describe(re.compile(re.escape(mark)).search)
-            if any(mark in cell and not _THOUSANDS.fullmatch(cell) for cell in cells):
+            if any(mark in cell and not THOUSANDS.fullmatch(cell) for cell in cells):
                 self._decimal.add(mark)
         if len(self._first_seen) > 1:
             comma, point = map(self._first_seen.get, ",.")
             raise FormatError(f"the numbers mix commas and points: {comma} and {point}")
 
         labels = [np.array([row[i] for _, row in rows], LABEL) for i in self._labels]
+        extras = [[row[i] for _, row in rows] for i in self._extras.places]
         numbers = array.array("q", map(itemgetter(0), rows))
         width = len(self._used)
-        self._store(self._parts(values.reshape(-1, width), range(width)), labels, numbers)
+        self._store(self._parts(values.reshape(-1, width), range(width)), labels, extras, numbers)
 
     def _parts(self, table: Array, columns: Sequence[int]) -> list[Array]:
         """The parameters, descriptors and scores, given the column of each cell that is used."""
@@ -192,9 +201,16 @@ class _Body:
         groups = columns[:count], columns[count:-1], columns[-1:]
         return [table.take(np.array(group, np.intp), axis=1) for group in groups]
 
-    def _store(self, parts: list[Array], labels: list[Any], line_numbers: Sequence[int]) -> None:
+    def _store(
+        self,
+        parts: list[Array],
+        labels: list[Any],
+        extras: list[list[str]],
+        line_numbers: Sequence[int],
+    ) -> None:
         for store, part in zip(self._stores, parts, strict=True):
             store.frombytes(part.ravel().view(np.uint8).data)
         if labels:
             self._kinds += kinds_of(np.column_stack(labels)).tobytes()
+        self._extras.add(extras, line_numbers)
         self._line_numbers.append(line_numbers)

@@ -19,6 +19,7 @@ from adaptbot._core.arrays import Array
 from adaptbot._core.files import TABLE, Path, check_output, replacing
 from adaptbot._core.progress import progress_bar
 from adaptbot._formats.table_columns import Columns, Wanted
+from adaptbot._formats.table_extras import heading_of
 from adaptbot._formats.table_header import Header, find_header
 from adaptbot._formats.table_numbers import Mark, read_numbers
 from adaptbot.errors import ArgumentError, FormatError
@@ -58,12 +59,12 @@ def read_table(
     every_row: bool,
     encoding: str,
     progress: bool,
-) -> tuple[tuple[Array, Array, Array], Header[Columns]]:
-    """A table's parameters, descriptors and scores, and its header."""
+) -> tuple[tuple[Array, Array, Array], dict[str, Array], Header[Columns]]:
+    """A table's parameters, descriptors and scores; its extras; and its header."""
     remedy = "give its encoding, such as cp1252 or utf-16"
     with reading(path, encoding, remedy, progress) as text:
         header, rest = find_header(text.lines, wanted.place, if_none=_NO_HEADER)
-        return read_numbers(text.blocks(rest), header, decimal_mark, every_row), header
+        return *read_numbers(text.blocks(rest), header, decimal_mark, every_row), header
 
 
 @contextlib.contextmanager
@@ -110,7 +111,11 @@ def _blocks(file: IO[str], bar: Any) -> Iterator[str]:
 
 
 def write_table(
-    path: Path, rows: tuple[Array, Array, Array], cells: list[int] | None, progress: bool
+    path: Path,
+    rows: tuple[Array, Array, Array],
+    extras: dict[str, Array],
+    cells: list[int] | None,
+    progress: bool,
 ) -> None:
     """Writes the columns that pyribs' archives have as a data frame, with its row numbers."""
     if _is_gzip(path):
@@ -122,6 +127,7 @@ def write_table(
         *(f"solution_{i}" for i in range(parameters.shape[1])),
         "objective",
         *(f"measures_{i}" for i in range(descriptors.shape[1])),
+        *map(heading_of, extras),
         *["index"] * (cells is not None),
     ]
     step = 1 + _CELLS_A_WRITE // len(names)
@@ -130,7 +136,8 @@ def write_table(
         writer.writerow(names)
         for start in range(0, len(scores), step):
             part = slice(start, start + step)
-            block = np.column_stack([parameters[part], scores[part], descriptors[part]]).tolist()
+            columns = parameters, scores, descriptors, *extras.values()
+            block = np.column_stack([column[part] for column in columns]).tolist()
             writer.writerows(
                 [i, *row, cells[i]] if cells else [i, *row] for i, row in enumerate(block, start)
             )

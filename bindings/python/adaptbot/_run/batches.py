@@ -12,6 +12,7 @@ import numpy as np
 
 from adaptbot._c import elites as c
 from adaptbot._core.arrays import Array, converted
+from adaptbot._core.extras import in_order
 from adaptbot._core.handle import Handle
 from adaptbot.errors import StateError
 
@@ -35,13 +36,21 @@ class _Asked(threading.local):
 class Batches:
     """One handle's batches, which C makes and reads in our memory. The handle must keep this."""
 
-    def __init__(self, shape: tuple[int, int], descriptor_count: int, first: int) -> None:
+    def __init__(
+        self,
+        shape: tuple[int, int],
+        descriptor_count: int,
+        extra_names: tuple[str, ...],
+        first: int,
+    ) -> None:
         self._shape = shape
         # Copying results here is quicker than asking where the caller's lie.
         self._scores, self._descriptors = np.empty(shape[0]), np.empty((shape[0], descriptor_count))
+        self._extra_names, self._extras = extra_names, np.empty((shape[0], len(extra_names)))
         self._results = (
             ctypes.c_void_p(self._scores.ctypes.data),
             ctypes.c_void_p(self._descriptors.ctypes.data),
+            ctypes.c_void_p(self._extras.ctypes.data),
             ctypes.c_size_t(shape[0]),
         )
         self._batch = c.abot_batch(first=first)
@@ -50,7 +59,7 @@ class Batches:
         self._rooms: list[_Room] = []
         self._asked = _Asked()
         # These give only a status. A failure changes nothing, so it is repeated to explain it.
-        self._ask, self._tell = c.abot_elites_ask_into.bare, c.abot_elites_tell.bare
+        self._ask, self._tell = c.abot_elites_ask_into.bare, c.abot_elites_tell_with_extras.bare
 
     def ask(self, handle: Handle) -> Array:
         """The batch, in a room that no array of the caller's shows."""
@@ -75,18 +84,25 @@ class Batches:
         """Of the batch that this thread has asked for, and not told."""
         return self._asked.first
 
-    def tell(self, handle: Handle, scores: Any, descriptors: Any, first: int | None = None) -> None:
+    def tell(
+        self, handle: Handle, scores: Any, descriptors: Any, extras: Any, first: int | None = None
+    ) -> None:
         """Passes on the results of the batch from `first`, which C refuses if it is stale."""
         if first is None and (first := self._asked.first) is None:
             first = self._batch.first  # another thread has asked, and handed the batch over
         scores = _numbers("scores", scores, self._scores.shape)
         descriptors = _numbers("descriptors", descriptors, self._descriptors.shape)
+        if extras is not None or self._extra_names:
+            extras = in_order(extras, self._extra_names, len(scores))
         with handle.lock:
             self._scores[...], self._descriptors[...] = scores, descriptors
+            if self._extra_names:
+                self._extras[...] = extras
             if self._tell(handle, ctypes.c_uint64(first), *self._results, None):
                 if first != self._batch.first:
                     raise StateError("these results are of a batch that has been told already")
-                c.abot_elites_tell(handle, first, self._scores, self._descriptors, len(scores))
+                results = self._scores, self._descriptors, self._extras
+                c.abot_elites_tell_with_extras(handle, first, *results, len(scores))
         self._asked.first = None
 
 

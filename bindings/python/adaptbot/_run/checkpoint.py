@@ -28,6 +28,7 @@ from adaptbot._run.provenance import check_command, record_command
 from adaptbot.errors import FormatError, MismatchError, StateError
 
 HEADER = b"\x89ABOT\r\n\x1aJRNL\x01\x00\x00\x00"
+HEADER_WITH_EXTRAS = HEADER.replace(b"\x01", b"\x02")
 SAVE_SECONDS = 30
 
 Search = Any
@@ -96,11 +97,13 @@ class Checkpoint:
     ) -> None:
         self._path, self._elites, self._command = os.fspath(path), elites, command
         self._holds_old_search = restart and os.path.exists(path)
+        self._header = HEADER_WITH_EXTRAS if elites.space.extra_names else HEADER
         self._record = np.dtype(
             [
                 ("number", "<i8"),
                 ("score", "<f8"),
                 ("descriptors", "<f8", (elites.space.descriptor_count,)),
+                ("extras", "<f8", (len(elites.space.extra_names),)),
                 ("check", "<u4"),
             ]
         )
@@ -168,7 +171,7 @@ class Checkpoint:
 
         self._journal.seek(0)
         contents = self._journal.read()
-        if not HEADER.startswith(contents[: len(HEADER)]):
+        if not self._header.startswith(contents[: len(HEADER)]):
             raise FormatError(f"{self._journal.name} is damaged, or from a newer release")
         body = contents[len(HEADER) :]
         records = np.frombuffer(body, self._record, len(body) // self._record.itemsize)
@@ -184,13 +187,13 @@ class Checkpoint:
             records["check"] == _checks(records, candidates[records["number"] - first])
         ]
         records = records[np.unique(records["number"], return_index=True)[1]]
-        return Part(records["number"], records["score"], records["descriptors"])
+        return Part(records["number"], records["score"], records["descriptors"], records["extras"])
 
     def record(self, part: Part, candidates: Array, sure: bool) -> None:
         """Keeps results. Those that are not `sure` wait for some that are."""
         records = np.zeros(len(part.numbers), self._record)
         records["number"], records["score"] = part.numbers, part.scores
-        records["descriptors"] = part.descriptors
+        records["descriptors"], records["extras"] = part.descriptors, part.extras
         records["check"] = _checks(records, candidates)
         self._unsure.append(records.tobytes())
         if sure:
@@ -211,7 +214,7 @@ class Checkpoint:
         self._saved_at = time.monotonic()
         if self._last_number < self._elites.stats.evaluations:
             self._journal.truncate(0)
-            self._journal.write(HEADER)
+            self._journal.write(self._header)
             self._journal.flush()
 
 

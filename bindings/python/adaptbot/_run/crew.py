@@ -58,13 +58,14 @@ class Crew:
     descriptor_count: int
     variables: dict[str, str]
     """Added to its environment."""
+    extra_names: tuple[str, ...] = ()
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def __call__(self, parameters: Array, number: int) -> Result:
         while True:
             with contextlib.suppress(Finished), self._worker() as worker:
-                width = self.descriptor_count
-                return worker.evaluate(number, parameters.tolist(), width, self.program.timeout)
+                wanted = self.descriptor_count, self.extra_names
+                return worker.evaluate(number, parameters.tolist(), *wanted, self.program.timeout)
 
     @contextlib.contextmanager
     def _worker(self) -> Iterator[Worker]:

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adaptbot._core.arrays import Array, converted
+from adaptbot._core.extras import in_order
 from adaptbot._core.ffi import real
 from adaptbot._run.cluster import Cluster, Parcel, is_cluster, send
 from adaptbot.errors import ArgumentError, EvaluationError
@@ -35,6 +36,7 @@ class Part:
     numbers: Numbers
     scores: Array
     descriptors: Array
+    extras: Array
     faults: dict[int, str] = field(default_factory=dict)
     """The reason for each `EvaluationError`, by candidate number."""
     seconds: float = 0
@@ -50,6 +52,8 @@ class Task:
     numbered: bool
     hypothesis: int | None
     """In a rehearsal, whose function gets it unless it is numbered, and may give a bare score."""
+    extra_names: tuple[str, ...] | None = None
+    """`None` if extras are of no use, as when a map's evaluator serves another purpose."""
 
     def __call__(self, candidates: Array, numbers: Numbers) -> Part:
         """Evaluates the first of the candidates: as many as fit in the time of a part."""
@@ -68,18 +72,22 @@ class Task:
             (len(numbers), self.descriptor_count),
         )
         if self.hypothesis is not None:
-            is_pair = isinstance(answer, tuple) and len(answer) == 2 and np.ndim(answer[0]) == 1
-            answer = answer[0] if is_pair else answer, np.empty(shape)
-        scores, descriptors = _pair(answer)
+            has_more = (
+                isinstance(answer, tuple) and len(answer) in (2, 3) and np.ndim(answer[0]) == 1
+            )
+            answer = answer[0] if has_more else answer, np.empty(shape)
+        scores, descriptors, extras = _unpacked(answer)
         return Part(
             numbers,
             converted("evaluate's scores", scores, shape[:1]),
             converted("evaluate's descriptors", descriptors, shape),
+            self._extras(extras, len(numbers)),
         )
 
     def _singly(self, candidates: Array, numbers: Numbers) -> Part:
         deadline = time.perf_counter() + PART_SECONDS
-        results = np.full((len(numbers), 1 + self.descriptor_count), math.nan)
+        end = 1 + self.descriptor_count
+        results = np.full((len(numbers), end + len(self.extra_names or ())), math.nan)
         faults, done = {}, 0
         for parameters, number, result in zip(candidates, numbers.tolist(), results, strict=True):
             try:
@@ -89,7 +97,9 @@ class Task:
             done += 1
             if time.perf_counter() >= deadline:
                 break
-        return Part(numbers[:done], results[:done, 0], results[:done, 1:], faults)
+        return Part(
+            numbers[:done], results[:done, 0], results[:done, 1:end], results[:done, end:], faults
+        )
 
     def _call(self, parameters: Array, number: Any) -> Any:
         own = parameters.copy()  # the function may scribble on what it is given
@@ -103,14 +113,26 @@ class Task:
         is_bare = not isinstance(answer, tuple | list)
         if is_bare and (self.hypothesis is not None or _discards(answer)):
             answer = answer, None
-        score, descriptors = _pair(answer)
+        score, descriptors, extras = _unpacked(answer)
         if score is None or math.isnan(score := real("evaluate's score", score)):
             return
         if self.hypothesis is None:
-            result[1:] = converted("evaluate's descriptors", descriptors, (self.descriptor_count,))
+            width = self.descriptor_count
+            result[1 : 1 + width] = converted("evaluate's descriptors", descriptors, (width,))
+            if self.extra_names or extras is not None:
+                result[1 + width :] = self._extras(extras)
         elif abs(score) > LARGEST_REHEARSED:
             raise EvaluationError(f"the score {score:g} is not within ±1e18")
         result[0] = score
+
+    def _extras(self, extras: Any, *rows: int) -> Array:
+        if self.extra_names is None or (extras is None and not self.extra_names):
+            return np.empty((*rows, 0))
+        if not self.extra_names or extras is None:
+            form = "(score, descriptors, extras)" if self.extra_names else "(score, descriptors)"
+            names = ", ".join(self.extra_names) or "none"
+            raise ArgumentError(f"evaluate must return {form}: the space's extras are {names:.200}")
+        return in_order(extras, self.extra_names, *rows)
 
 
 def _discards(answer: Any) -> bool:
@@ -121,10 +143,11 @@ def _discards(answer: Any) -> bool:
         return False
 
 
-def _pair(answer: Any) -> Any:
-    if not isinstance(answer, tuple | list) or len(answer) != 2:
+def _unpacked(answer: Any) -> Any:
+    """The score, the descriptors, and the extras or `None`."""
+    if not isinstance(answer, tuple | list) or len(answer) not in (2, 3):
         raise ArgumentError(f"evaluate must return (score, descriptors) (got {answer!r:.80})")
-    return answer
+    return (*answer, None)[:3]
 
 
 class Dispatcher:

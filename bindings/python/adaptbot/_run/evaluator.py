@@ -76,32 +76,38 @@ class Settings:
 class Evaluator:
     """Evaluates within its `with` block, at whose end no process of a program is left.
 
-    Under a hypothesis, only scores are wanted.
+    Under a hypothesis, only scores are wanted. Without `extra_names`, any extras are passed over.
     """
 
     def __init__(
-        self, settings: Settings, descriptor_count: int = 0, hypothesis: int | None = None
+        self,
+        settings: Settings,
+        descriptor_count: int = 0,
+        hypothesis: int | None = None,
+        extra_names: tuple[str, ...] | None = None,
     ) -> None:
         self._settings, self._width, self._hypothesis = settings, descriptor_count, hypothesis
         self._streaks: dict[int, int] = {}  # the length of each run of faults, at both its ends
-        self._next_number = 0
+        self._next_number, self._extra_names = 0, extra_names
 
     def __enter__(self) -> Evaluator:
-        settings, hypothesis = self._settings, self._hypothesis
+        settings, hypothesis, extras = self._settings, self._hypothesis, self._extra_names
         evaluate, executor = settings.evaluate, settings.executor
         if is_cluster(executor):
             check_versions(executor)
         with contextlib.ExitStack() as stack:
             if isinstance(evaluate, Program):
                 variables = {} if hypothesis is None else {HYPOTHESIS_VARIABLE: str(hypothesis)}
-                crew = Crew(evaluate, self._width, variables)
+                crew = Crew(evaluate, self._width, variables, extras or ())
                 if executor is None:
                     threads = evaluate.workers or core_count()
                     executor = stack.enter_context(ThreadPoolExecutor(threads))
                 stack.callback(_dismiss, crew, executor)
-                task = Task(crew, self._width, False, True, hypothesis)
+                task = Task(crew, self._width, False, True, hypothesis, extras)
             else:
-                task = Task(evaluate, self._width, settings.batched, settings.numbered, hypothesis)
+                task = Task(
+                    evaluate, self._width, settings.batched, settings.numbered, hypothesis, extras
+                )
             self._dispatcher = Dispatcher(task, executor)
             self._started = stack.pop_all()
         return self

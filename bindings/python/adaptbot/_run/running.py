@@ -25,10 +25,13 @@ def run(
 ) -> None:
     """Runs whole batches until the search has told `evaluations` in all."""
     evaluations, size = integer("evaluations", evaluations, 1, 2**62), elites.batch_size
+    space = elites.space
     with ExitStack() as stack:
         if checkpoint:
             stack.enter_context(checkpoint)
-        evaluator = stack.enter_context(Evaluator(settings, elites.space.descriptor_count))
+        evaluator = stack.enter_context(
+            Evaluator(settings, space.descriptor_count, extra_names=space.extra_names)
+        )
         batches = range(elites.stats.evaluations, evaluations, size)
         total = batches.start + len(batches) * size
         bar = progress_bar(progress is True, total, " evaluations", initial=batches.start)
@@ -53,11 +56,12 @@ def _run_batch(
         raise StateError("something else has told this search a batch while it was running")
     scores = np.empty(len(candidates))  # each row is recalled or evaluated, or nothing is told
     descriptors = np.empty((len(candidates), elites.space.descriptor_count))
+    extras = np.empty((len(candidates), len(elites.space.extra_names)))
     missing, numbers = candidates, np.arange(first, first + len(candidates))
 
     def take(part: Part) -> None:
         rows = part.numbers - first
-        scores[rows], descriptors[rows] = part.scores, part.descriptors
+        scores[rows], descriptors[rows], extras[rows] = part.scores, part.descriptors, part.extras
         bar.update(len(rows))
 
     if checkpoint:
@@ -71,6 +75,6 @@ def _run_batch(
                 # Faults may come from a broken evaluator, and deserve another try once mended.
                 sure = len(part.faults) < len(part.numbers)
                 checkpoint.record(part, candidates[part.numbers - first], sure)
-    elites._batches.tell(elites._handle, scores, descriptors, first)
+    elites._batches.tell(elites._handle, scores, descriptors, extras, first)
     if checkpoint:
         checkpoint.save_if_due()

@@ -12,13 +12,15 @@ import time
 from collections.abc import Collection
 from typing import Any
 
+from adaptbot._core.arrays import Array
+from adaptbot._core.extras import in_order
 from adaptbot.errors import EvaluationError
 
 MAX_ANSWER = 1 << 20
 STDERR_KEPT = 4096
 SECONDS_TO_EXIT = 2
 
-Result = tuple[float, list[float]] | None
+Result = tuple[float, list[float]] | tuple[float, list[float], Array] | None
 
 _PRINT_ELSEWHERE = "print anything else to stderr"
 
@@ -57,8 +59,15 @@ class Worker:
         self._output, self._stderr = b"", b""
         self._has_answered = False
 
-    def evaluate(self, number: int, parameters: list[float], width: int, timeout: float) -> Result:
-        """The score and `width` descriptors, or `None` if it discards the candidate.
+    def evaluate(
+        self,
+        number: int,
+        parameters: list[float],
+        width: int,
+        extra_names: tuple[str, ...],
+        timeout: float,
+    ) -> Result:
+        """The score, `width` descriptors and any extras; or `None` if it discards the candidate.
 
         With a `width` of 0, descriptors are not looked at.
         """
@@ -69,7 +78,7 @@ class Worker:
         request = json.dumps({"id": number, "parameters": parameters}) + "\n"
         line = self._exchange(request.encode(), timeout)
         try:
-            result = _parse(line, number, width)
+            result = _parse(line, number, width, extra_names)
         except ValueError as problem:
             raise self._fault(f"answered {_quote(line)}: {problem}") from None
         if self._output.strip():
@@ -182,7 +191,7 @@ def _quote(output: bytes) -> str:
     return repr(text if len(text) <= 100 else text[:100] + "...")
 
 
-def _parse(line: bytes, number: int, width: int) -> Result:
+def _parse(line: bytes, number: int, width: int, extra_names: tuple[str, ...]) -> Result:
     try:
         answer = json.loads(line, parse_int=float)
     except (ValueError, RecursionError) as error:
@@ -204,7 +213,11 @@ def _parse(line: bytes, number: int, width: int) -> Result:
         raise ValueError(f'"descriptors" must be a list of {width}')
     if not all(map(_is_number, descriptors)):
         raise ValueError('"descriptors" must be finite numbers')
-    return score, descriptors
+    if not extra_names:
+        return score, descriptors
+    if not isinstance(extras := answer.get("extras"), dict):
+        raise ValueError(f'"extras" must be an object, such as {json.dumps({extra_names[0]: 1.5})}')
+    return score, descriptors, in_order(extras, extra_names)
 
 
 def _is_number(value: Any) -> bool:

@@ -24,6 +24,7 @@ The robot's file names your evaluator and says what to search:
   command = "python3 rover.py"    # runs in this file's folder
   evaluations = 20000
   timeout = 60                    # seconds for one answer
+  extras = ["energy"]             # optional: further numbers to keep with each elite
 
   [parameters]
   speed = [0, 1]
@@ -42,6 +43,8 @@ The evaluator keeps running, and answers each line of its input with one line:
 
   {"id": 0, "parameters": [0.3, ...]}
   {"id": 0, "score": 1.25, "descriptors": [0.2]}     (a null score discards the candidate)
+
+If the file names extras, the answer also has, for example, "extras": {"energy": 3.5}.
 
 One that crashes, hangs or answers nonsense loses that evaluation, and is started again.
 Every result goes into MAP.checkpoint, so the same command resumes an interrupted build, and a

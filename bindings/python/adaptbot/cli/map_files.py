@@ -22,10 +22,11 @@ from adaptbot.map import Map
 _IMPORT = """\
 Every row is kept, with no binning. The separator, titles and empty rows are worked out.
 
-A pyribs CSV file needs no flags. For any other table, name its columns, in any letter case:
+A pyribs CSV file needs no flags, and its extra fields are kept. For any other table, name its
+columns, in any letter case:
 
   adaptbot map import gaits.csv -o gaits.map \\
-      --score speed --descriptors duty height --parameters 'joint_*'
+      --score speed --descriptors duty height --parameters 'joint_*' --extras energy
 
 A research code's file has no header, so give its layout and the number of descriptors:
 
@@ -63,6 +64,9 @@ def add_to(commands: Commands) -> None:
         nargs="*",
         help="their columns; no name means that there are none",
         **columns,
+    )
+    parser.add_argument(
+        "--extras", nargs="*", help="columns of further numbers to keep with each row", **columns
     )
     _add_layout(parser, "the order of the columns, in a file with no header")
     marks = parser.add_mutually_exclusive_group()
@@ -115,13 +119,15 @@ def _import(arguments: Namespace) -> None:
             every_row=arguments.every_row,
             encoding=arguments.encoding or "utf-8-sig",
             progress=True,
+            extras=arguments.extras,
         )
     save_keeping_previous(map, arguments.output, "map")
     print(f"Imported {_shape(map)}.")
 
 
 def _read_headerless(arguments: Namespace) -> Map:
-    for flag in "score", "parameters", "decimal_comma", "decimal_point", "every_row", "encoding":
+    columns = "score", "parameters", "extras"
+    for flag in *columns, "decimal_comma", "decimal_point", "every_row", "encoding":
         if getattr(arguments, flag) not in (None, False):
             flag = flag.replace("_", "-")
             raise ArgumentError(
@@ -157,7 +163,7 @@ def _export(arguments: Namespace) -> None:
     elif is_c:
         map.write_c(arguments.output, progress=True)
         name = name_in_c(arguments.output)
-        size = map.parameters.nbytes + map.descriptors.nbytes + map.scores.nbytes
+        size = sum(x.nbytes for x in (map.parameters, map.descriptors, map.scores, map._extras))
         names = f" as {name}_space and {name}_rows, in {count_of(size, 'byte')}"
     else:
         map.write_csv(arguments.output, progress=True)
@@ -167,7 +173,9 @@ def _export(arguments: Namespace) -> None:
 def _shape(map: Map) -> str:
     parameters = count_of(map.space.parameter_count, "parameter")
     descriptors = count_of(map.space.descriptor_count, "descriptor")
-    return f"{count_of(len(map), 'row')} of {parameters} and {descriptors}"
+    count = len(map.space.extra_names)
+    extras = f", with {count_of(count, 'extra')}" if count else ""
+    return f"{count_of(len(map), 'row')} of {parameters} and {descriptors}{extras}"
 
 
 def _info(arguments: Namespace) -> None:
@@ -176,10 +184,11 @@ def _info(arguments: Namespace) -> None:
     score = _columns("score", map.scores[:, None], [space.score_name or "score"])
     descriptors = _columns("descriptor", map.descriptors, space.descriptor_names)
     parameters = _columns("parameter", map.parameters, space.parameter_names)
+    extras = [_extra(name, values) for name, values in map.extras.items()]
     if arguments.json:
         about = {"rows": len(map), "bins": space.bins, "fingerprint": f"{map.fingerprint:016x}"}
         columns = {"score": score[0], "descriptors": descriptors, "parameters": parameters}
-        print(json.dumps(about | columns))
+        print(json.dumps(about | columns | {"extras": extras}))
         return
 
     print(f"{_shape(map)}; fingerprint {map.fingerprint:016x}")
@@ -197,10 +206,30 @@ def _info(arguments: Namespace) -> None:
     for title, rows in listed.items():
         print(f"{title}:" if rows else f"{title}: none")
         for row in rows:
-            figures = " ".join(f"{row[key]:11.6g}" for key in ("least", "mean", "greatest"))
-            print(f"  {one_line(row['name']):22} {figures}")
+            print(_line(row))
     if len(parameters) > _PARAMETERS_LISTED:
         print(f"  and {len(parameters) - _PARAMETERS_LISTED:,} more")
+    if extras:
+        print("Extras:")
+    for row in extras:
+        gaps = [f"{row[kind]:,} {kind}" for kind in ("unknown", "infinite") if row[kind]]
+        print(_line(row) + f"  ({', '.join(gaps)})" * bool(gaps))
+
+
+def _line(row: dict[str, Any]) -> str:
+    figures = (row[key] for key in ("least", "mean", "greatest"))
+    cells = (f"{'-':>11}" if figure is None else f"{figure:11.6g}" for figure in figures)
+    return f"  {one_line(row['name']):22} {' '.join(cells)}"
+
+
+def _extra(name: str, values: Any) -> dict[str, Any]:
+    """The figures of its finite values, and how many others there are."""
+    finite = values[np.isfinite(values)]
+    gaps = {"unknown": int(np.isnan(values).sum()), "infinite": int(np.isinf(values).sum())}
+    with np.errstate(over="ignore", invalid="ignore"):
+        (figures,) = _columns("extra", finite[:, None], [name])
+    mean = float((finite / len(finite)).sum()) if len(finite) else None  # whose sum may overflow
+    return figures | {"mean": mean} | gaps
 
 
 def _columns(kind: str, values: Any, given: Any) -> list[dict[str, Any]]:
