@@ -16,6 +16,7 @@ extern "C" {
 #define ABOT_MAP_MAX_ROWS 1000000000     /**< The most rows in a map. */
 #define ABOT_MAP_MAX_PARAMETERS 10000000 /**< The most parameters in a row. */
 #define ABOT_MAP_MAX_DESCRIPTORS 1024    /**< The most descriptors in a row. */
+#define ABOT_MAP_MAX_EXTRAS 1024         /**< The most extras in a row. @since 1.1 */
 #define ABOT_MAP_MAX_NAME 1024           /**< The most bytes in a name. */
 
 /** A table of behaviours. */
@@ -37,9 +38,17 @@ typedef struct abot_space {
     const char *const *parameter_names;  /**< A name for each parameter, in UTF-8. */
     const char *const *descriptor_names; /**< A name for each descriptor. */
     const char *score_name;              /**< A name for the score, best with its unit. */
+
+    /**
+     * Further numbers that each row carries, such as the energy that it takes. No search looks at
+     * them. May be 0. @since 1.1
+     */
+    uint32_t extra_count;
+    uint32_t extra_padding;         /**< Zero. @since 1.1 */
+    const char *const *extra_names; /**< Needed for extras: none empty, no two alike. @since 1.1 */
 } abot_space;
 
-/** A map's numbers, row after row. All must be finite, and within ±1e100. */
+/** A map's numbers, row after row. All but extras must be finite, and within ±1e100. */
 typedef struct abot_rows {
     uint32_t struct_size;      /**< `sizeof(abot_rows)`. */
     uint32_t count;            /**< The number of rows. May be 0. */
@@ -47,6 +56,11 @@ typedef struct abot_rows {
     const double *descriptors; /**< `count` × abot_space::descriptor_count numbers. */
     const double *scores;      /**< `count` numbers. Higher is better. */
     const void *padding;       /**< NULL. */
+    /**
+     * `count` × abot_space::extra_count numbers, which may be infinite, or NaN where unknown. Rows
+     * that have NULL here make a map with no extras, whatever the space names. @since 1.1
+     */
+    const double *extras;
 } abot_rows;
 
 /** @name Making and reading
@@ -69,7 +83,8 @@ ABOT_API abot_status abot_map_view(const abot_space *space, const abot_rows *row
  * Makes a map with the same space, and a copy of the map's rows followed by `rows`. Allocates.
  *
  * The old rows keep their numbers, but the fingerprint changes, so a recovery or a rehearsal of
- * `map` does not fit the larger one. `map` is unchanged, and may be destroyed.
+ * `map` does not fit the larger one. `map` is unchanged, and may be destroyed. If `rows` has no
+ * extras, the new rows' are NaN.
  * @since 1.1
  */
 ABOT_API abot_status abot_map_append(const abot_map *map, const abot_rows *rows, abot_map **larger,
@@ -99,7 +114,7 @@ ABOT_API abot_status abot_map_get_rows(const abot_map *map, abot_rows *rows, abo
 /**
  * A hash of the rows in their order, the same on every machine and in every release; 0 for NULL.
  *
- * Names, bounds and the grid play no part. It guards against mistakes, not against forgery.
+ * Extras, names, bounds and the grid play no part. It guards against mistakes, not forgery.
  * @since 1.0
  */
 ABOT_API uint64_t abot_map_fingerprint(const abot_map *map);
@@ -162,8 +177,8 @@ ABOT_API abot_status abot_map_read_text(const char *path, abot_layout layout,
 /**
  * Writes a map's rows as text that reads back exactly, replacing the file atomically. Allocates.
  *
- * The row number stands in for the cell number, and the descriptors for the centroid. Names,
- * bounds and the grid are kept only by snapshots.
+ * The row number stands in for the cell number, and the descriptors for the centroid. Extras,
+ * names, bounds and the grid are left out.
  * @since 1.0
  */
 ABOT_API abot_status abot_map_write_text(const abot_map *map, const char *path, abot_layout layout,

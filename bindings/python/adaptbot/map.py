@@ -5,18 +5,20 @@ from __future__ import annotations
 import math
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from adaptbot._c import map as c
 from adaptbot._core.arrays import Array, converted, view
+from adaptbot._core.extras import in_order, is_by_name
 from adaptbot._core.ffi import integer
 from adaptbot._core.files import NUMBERS, check_output
 from adaptbot._core.handle import Handle, Loaded, Path
+from adaptbot._core.words import remark
 from adaptbot._formats.c_source import write_source
 from adaptbot._formats.table_columns import Wanted
 from adaptbot._formats.table_numbers import Mark
@@ -25,6 +27,7 @@ from adaptbot.errors import ArgumentError
 from adaptbot.space import Space
 
 Layout = Literal["nature", "sferes2", "pymap_elites", "pyite"]
+Extras = Mapping[str, ArrayLike] | ArrayLike
 
 
 class Map(Loaded):
@@ -36,6 +39,8 @@ class Map(Loaded):
         scores: How well each does, with shape (rows,). Higher is better.
         space: Names, bounds and the grid, if they are known.
         copy: `False` uses contiguous float64 arrays in place. You must then leave them unchanged.
+        extras: Further numbers for each row, as a dictionary of columns. If the space names its
+            extras, those left out are NaN, and an array with shape (rows, extras) will do too.
     """
 
     _destroy = c.abot_map_destroy
@@ -50,24 +55,28 @@ class Map(Loaded):
         *,
         space: Space | None = None,
         copy: bool = True,
+        extras: Extras | None = None,
     ) -> None:
         parameters, descriptors, scores = _converted(parameters, descriptors, scores, space)
         space = space or Space(
             parameter_count=parameters.shape[1], descriptor_count=descriptors.shape[1]
         )
-        columns = space._to_c()
-        rows = c.abot_rows(
-            count=len(scores), parameters=parameters, descriptors=descriptors, scores=scores
-        )
+        if is_by_name(extras) and not space.extra_names:
+            named: Any = extras
+            space = Space(**vars(space) | {"extra_names": list(named.keys())})
+        columns, rows = space._to_c(), _to_c(parameters, descriptors, scores, extras, space)
         handle = Handle(self._destroy) if copy else Handle(self._destroy, columns, rows)
         self._handle = handle.made_by(c.abot_map_create if copy else c.abot_map_view, columns, rows)
 
-    def append(self, parameters: ArrayLike, descriptors: ArrayLike, scores: ArrayLike) -> Map:
+    def append(
+        self,
+        parameters: ArrayLike,
+        descriptors: ArrayLike,
+        scores: ArrayLike,
+        extras: Extras | None = None,
+    ) -> Map:
         """A new map with the same space, and these rows after the old ones."""
-        parameters, descriptors, scores = _converted(parameters, descriptors, scores, self.space)
-        rows = c.abot_rows(
-            count=len(scores), parameters=parameters, descriptors=descriptors, scores=scores
-        )
+        rows = _to_c(*_converted(parameters, descriptors, scores, self.space), extras, self.space)
         return self._adopt(Handle(self._destroy).made_by(c.abot_map_append, self._handle, rows))
 
     def thin(self, rows: int) -> Map:
@@ -81,7 +90,7 @@ class Map(Loaded):
             return self
         kept = _best_of_regions(self.descriptors, self.scores, count)
         arrays = self.parameters[kept], self.descriptors[kept], self.scores[kept]
-        return Map(*arrays, space=self.space, copy=False)
+        return Map(*arrays, space=self.space, copy=False, extras=self._extras[kept])
 
     @classmethod
     def read_csv(
@@ -96,6 +105,7 @@ class Map(Loaded):
         every_row: bool = False,
         encoding: str = "utf-8-sig",
         progress: bool = False,
+        extras: Sequence[str] | None = None,
     ) -> Map:
         """Reads a table that has a header. Columns that are not named here are those of pyribs.
 
@@ -112,12 +122,14 @@ class Map(Loaded):
             every_row: Settles that a row which is the sum or mean of others is a behaviour.
             encoding: The file's encoding.
             progress: Shows a progress bar if standard error is a terminal.
+            extras: The extras' columns; an empty list for none. If no column at all is named, they
+                are all the other columns of numbers, but for pyribs' `threshold` and `index`.
         """
         if decimal_comma and decimal_point:
             raise ArgumentError("the decimal mark cannot be both a comma and a point")
         mark: Mark | None = "," if decimal_comma else "." if decimal_point else None
-        wanted = Wanted(parameters, descriptors, score)
-        arrays, header = read_table(path, wanted, mark, every_row, encoding, progress)
+        wanted = Wanted(parameters, descriptors, score, extras)
+        arrays, kept, header = read_table(path, wanted, mark, every_row, encoding, progress)
         names, places = header.names, header.places
         space = Space(
             parameter_count=len(places.parameters),
@@ -126,15 +138,15 @@ class Map(Loaded):
             descriptor_names=[names[i] for i in places.descriptors] if descriptors else None,
             score_name=names[places.score] if score else None,
         )
-        return cls(*arrays, space=space, copy=False)
+        return cls(*arrays, space=space, copy=False, extras=kept)
 
     def write_csv(self, path: Path, *, progress: bool = False) -> None:
-        """Writes the rows, to the bit, under pyribs' column names.
+        """Writes the rows, to the bit, under pyribs' column names, and then the extras.
 
         A map with a grid also gets pyribs' `index`, which is the number of each row's cell.
         """
         rows = self.parameters, self.descriptors, self.scores
-        write_table(path, rows, _cells(self.descriptors, self.space), progress)
+        write_table(path, rows, self.extras, _cells(self.descriptors, self.space), progress)
 
     def write_c(self, path: Path, *, progress: bool = False) -> None:
         """Writes the whole map as constant C arrays, for `abot_map_init`.
@@ -153,10 +165,12 @@ class Map(Loaded):
         )
 
     def write_text(self, path: Path, layout: Layout) -> None:
-        """Writes the rows, to the bit, with no header."""
+        """Writes the rows, to the bit, with no header, and so with no extras."""
         order = c.abot_layout.named("layout", layout)
         check_output(path, NUMBERS)
         c.abot_map_write_text.interruptible(self._handle, os.fsencode(path), order)
+        if self.space.extra_names:
+            remark(f"{os.fspath(path)} lacks the map's extras, which only CSV and C can hold")
 
     @cached_property
     def space(self) -> Space:
@@ -183,8 +197,17 @@ class Map(Loaded):
         return view(self._handle, self._rows.scores, len(self))
 
     @property
+    def extras(self) -> dict[str, Array]:
+        """For each name, a read-only view with shape (rows,). NaN means unknown."""
+        return dict(zip(self.space.extra_names, self._extras.T, strict=True))
+
+    @property
+    def _extras(self) -> Array:
+        return view(self._handle, self._rows.extras, len(self), len(self.space.extra_names))
+
+    @property
     def fingerprint(self) -> int:
-        """A hash of the rows in their order, by which a saved recovery knows its map."""
+        """A hash of the rows in order, less their extras, by which a recovery knows its map."""
         return int(c.abot_map_fingerprint(self._handle))
 
     def __len__(self) -> int:
@@ -196,6 +219,7 @@ class Map(Loaded):
             isinstance(other, Map)
             and self.fingerprint == other.fingerprint
             and self.space == other.space
+            and np.array_equal(self._extras, other._extras, equal_nan=True)
         )
 
     def __hash__(self) -> int:
@@ -203,9 +227,10 @@ class Map(Loaded):
 
     def __repr__(self) -> str:
         scores = f", scores {self.scores.min():.4g} to {self.scores.max():.4g}" if len(self) else ""
+        extras = f", {len(self.space.extra_names)} extras" if self.space.extra_names else ""
         return (
             f"<Map of {len(self)} rows, {self.space.parameter_count} parameters, "
-            f"{self.space.descriptor_count} descriptors{scores}>"
+            f"{self.space.descriptor_count} descriptors{extras}{scores}>"
         )
 
 
@@ -238,6 +263,18 @@ def _cells(descriptors: Array, space: Space) -> list[int] | None:
     for place, count in zip(places.T, space.bins, strict=True):
         cells = cells * count + place.astype(np.int64)
     return list(cells.tolist())
+
+
+def _to_c(
+    parameters: Array, descriptors: Array, scores: Array, extras: Extras | None, space: Space
+) -> c.abot_rows:
+    return c.abot_rows(
+        count=len(scores),
+        parameters=parameters,
+        descriptors=descriptors,
+        scores=scores,
+        extras=in_order({} if extras is None else extras, space.extra_names, len(scores)),
+    )
 
 
 def _converted(
