@@ -5,6 +5,7 @@ Remarks on what was passed over are warnings of the logger `adaptbot`.
 
 from __future__ import annotations
 
+import contextlib
 import math
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -14,10 +15,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from adaptbot._core.arrays import Array
 from adaptbot._core.words import count_of, remark
 from adaptbot._formats.log_behaviours import MISSING, Behaviours, name_of
-from adaptbot._formats.log_channels import Numbers, is_number
+from adaptbot._formats.log_channels import Numbers, is_number, matching, narrowed
 from adaptbot._formats.log_clock import SECONDS, Clock
+from adaptbot._formats.log_recording import Recording, is_recording
 from adaptbot._formats.log_rows import Cells, Layout, Rows
 from adaptbot._formats.log_text import Restarted, read_blocks
 from adaptbot._formats.log_timeline import Coverage, Flags, Pace, Shared, Stretch, Timeline
@@ -32,17 +35,22 @@ _MAX_RUNS_AT_ONCE = 256
 
 _Convert = Callable[[list[str], list[list[Any]]], tuple[NDArray[Any], Flags]]
 """Turns named columns of cells into a value for each row, and whether that is blank."""
+_Blocks = Iterator[tuple[Array, NDArray[Any], Flags]]
+"""Some rows at a time: their times, their values, and which are blank."""
 
 
 class Log:
-    """A log in CSV or JSON lines, and how to read its times. Nothing is read until it is asked for.
+    """A log, and how to read its times. Nothing is read until it is asked for.
+
+    It is CSV or JSON lines; or a recording, which is a ROS bag or a ULog. A recording's columns are
+    called TOPIC.FIELD, and it has its own times, so that of the options only `max_gap` matters.
 
         log = Log("today.csv")
         for stretch in log.behaviours():
             print(stretch.times[0], log.names[stretch.values[0]])
 
     Args:
-        path: The file, or "-" for standard input.
+        path: The file, a bag's folder, or "-" for standard input.
         time: The times' column. Two are a date and a time, or seconds and nanoseconds.
         time_unit: That of times that are numbers; one of `TIME_UNITS`.
         time_format: That of dates, as for `strptime`. Only an ambiguous one is needed.
@@ -138,14 +146,26 @@ class Log:
         def looks_cut(cells: list[Any]) -> bool:
             return self._behaviours.is_only_a_start(cells[: len(others)])
 
-        yield from self._stretches(self._layout(others), convert, looks_cut, bool(like), follow)
+        def blocks(recording: Recording) -> _Blocks:
+            for times, columns in recording.behaviours(_several(column)):
+                yield times, *convert([], columns)
 
-    def channels(self, patterns: str | Sequence[str], *, follow: bool = False) -> Iterator[Stretch]:
+        layout = self._layout(others)
+        yield from self._stretches(layout, convert, looks_cut, blocks, bool(like), follow)
+
+    def channels(
+        self,
+        patterns: str | Sequence[str],
+        *,
+        follow: bool = False,
+        commands: str | Sequence[str] = (),
+    ) -> Iterator[Stretch]:
         """Reads columns of numbers as `behaviours` reads those, with NaN for a blank.
 
         Args:
             patterns: The columns' names, in which `*` and `?` are wild. `names` lists the matches.
             follow: As for `behaviours`.
+            commands: More patterns. In a recording, these hold their values and make no rows.
         """
         if not _several(patterns):
             raise ArgumentError("name at least one column of numbers")
@@ -159,8 +179,16 @@ class Log:
         def looks_cut(cells: list[Any]) -> bool:
             return not all(map(is_number, cells[:-1] if self._run else cells))
 
-        layout = self._layout([], _several(patterns))
-        yield from self._stretches(layout, convert, looks_cut, False, follow)
+        layout = self._layout([], _several(patterns) + _several(commands))
+
+        def blocks(recording: Recording) -> _Blocks:
+            names = self._channels = recording.choose(layout.patterns)
+            held = [name for pattern in _several(commands) for name in matching(names, pattern)]
+            for times, rows in recording.channels(names, held):
+                values = np.zeros((len(times), len(names))) if rows is None else rows
+                yield times, narrowed(names, values), np.full(len(times), rows is None)
+
+        yield from self._stretches(layout, convert, looks_cut, blocks, False, follow)
 
     def _layout(self, others: list[tuple[str, str]], patterns: Sequence[str] = ()) -> Layout:
         run = [(self._run, "--run")] if self._run else []
@@ -173,28 +201,49 @@ class Log:
         layout: Layout,
         convert: _Convert,
         looks_cut: Callable[[list[Any]], bool],
+        blocks: Callable[[Recording], _Blocks],
         is_like_another: bool,
         follow: bool,
     ) -> Iterator[Stretch]:
-        rows = Rows(layout, self._clock, looks_cut, lambda text: remark(f"{self.name}: {text}"))
+        if is_recorded := is_recording(self._path):
+            self._clock = Clock("s", None, False)
 
         def report(text: str) -> None:
             self._reports += 1
             if self._reports <= _MAX_REPORTS or follow:
-                remark(f"{self.name}: {text}")
+                self._remark(text)
 
         shared = Shared(
             self._clock, self._pace, self.coverage, self.max_gap, is_like_another, report
         )
         try:
-            yield from self._read(rows, convert, shared, follow)
+            if is_recorded:
+                yield from self._read_recording(blocks, shared, follow)
+            else:
+                rows = Rows(layout, self._clock, looks_cut, self._remark)
+                yield from self._read(rows, convert, shared, follow)
         except (FormatError, LimitError) as error:
             raise type(error)(f"{self.name}: {error}") from None
         if self._reports > _MAX_REPORTS and not follow:
-            remark(f"{self.name}: and {count_of(self._reports - _MAX_REPORTS, 'more break')}")
+            self._remark(f"and {count_of(self._reports - _MAX_REPORTS, 'more break')}")
         if not self.coverage.rows:
             wanted = "numbers" if layout.has_numbers else "a behaviour"
             raise FormatError(f"{self.name}: there are no rows with {wanted}")
+
+    def _remark(self, text: str) -> None:
+        remark(f"{self.name}: {text}")
+
+    def _read_recording(
+        self, blocks: Callable[[Recording], _Blocks], shared: Shared, follow: bool
+    ) -> Iterator[Stretch]:
+        if follow or self._run:
+            flag = "--follow" if follow else "--run"
+            raise ArgumentError(f"{self.name}: {flag} is for CSV and JSON lines, not recordings")
+        timeline = Timeline(shared, None)
+        with contextlib.ExitStack() as stack:
+            for block in blocks(Recording(self._path, self._remark, stack)):
+                yield from timeline.take(*block)
+        yield from timeline.end()
 
     def _read(
         self, rows: Rows, convert: _Convert, shared: Shared, follow: bool
@@ -211,7 +260,7 @@ class Log:
                     yield from self._take(cells, rows.names, convert, shared)
                 break
             except Restarted:
-                remark(f"{self.name}: the file was emptied or replaced; reading it afresh")
+                self._remark("the file was emptied or replaced; reading it afresh")
                 self._timelines.clear()
                 rows.restart()
             except FormatError:

@@ -33,12 +33,22 @@ def matches(name: str, pattern: str) -> bool:
     return fnmatch.fnmatchcase(name.casefold(), pattern.casefold().replace("[", "[[]"))
 
 
+def matching(names: Sequence[str], pattern: str) -> list[str]:
+    """The name that a pattern is; or else those that it matches, or else their parts."""
+    if found := [name for name in names if name.casefold() == pattern.casefold()]:
+        return found
+    for ends in [""], [".*", "[*"]:
+        forms = [start + pattern + end for start in ("", "/") for end in ends]
+        if found := [name for name in names if name and any(matches(name, x) for x in forms)]:
+            break
+    return found
+
+
 def choose(names: Sequence[str], patterns: Sequence[str]) -> list[str]:
     """The names that match each pattern in turn."""
     chosen: dict[str, None] = {}
     for pattern in patterns:
-        found = [name for name in names if name.casefold() == pattern.casefold()]
-        if not (found := found or [name for name in names if name and matches(name, pattern)]):
+        if not (found := matching(names, pattern)):
             raise Lacking(f"no column matches {pattern!r}")
         chosen |= dict.fromkeys(found)
     if len(chosen) > ABOT_SIGNALS_MAX_CHANNELS:
@@ -60,6 +70,15 @@ def flattened(record: dict[str, Any]) -> dict[str, Any]:
     return flat
 
 
+def narrowed(names: Sequence[str], values: NDArray[np.float64]) -> Values:
+    """Rows as `signals` takes them."""
+    for row, column in np.argwhere(np.abs(values) > LARGEST)[:1]:
+        raise FormatError(
+            f"column {names[column]!r:.60} has {values[row, column]:g}, which is beyond 1e15"
+        )
+    return values.astype(np.float32)
+
+
 class Numbers:
     """Reads cells, and remembers whether the log has shown a decimal comma."""
 
@@ -68,14 +87,8 @@ class Numbers:
 
     def values(self, names: Sequence[str], columns: list[list[Any]]) -> Values:
         """A row for each row, with NaN for a blank."""
-        values = np.column_stack(
-            [self._column(*pair, columns) for pair in zip(names, columns, strict=True)]
-        )
-        for row, column in np.argwhere(np.abs(values) > LARGEST)[:1]:
-            raise FormatError(
-                f"column {names[column]!r:.60} has {values[row, column]:g}, which is beyond 1e15"
-            )
-        return values.astype(np.float32)
+        cells = [self._column(*pair, columns) for pair in zip(names, columns, strict=True)]
+        return narrowed(names, np.column_stack(cells))
 
     def _column(self, name: str, cells: list[Any], block: list[list[Any]]) -> NDArray[np.float64]:
         with contextlib.suppress(ValueError, TypeError, OverflowError):

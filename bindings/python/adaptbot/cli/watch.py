@@ -22,6 +22,9 @@ may be regular samples, or only the changes. With --signals, the rows have numbe
 as joint angles, and alarms name the channels to blame. Alarms go to standard output, and remarks
 about the logs to standard error.
 
+A log may also be a ROS 1 or ROS 2 bag, or a PX4 ULog. Its columns are called TOPIC.FIELD, as in
+--behaviour /state.data or --signals /joint_states.position. With none named, they are listed.
+
 Exit status: 0 if unchanged, 1 if changed, 2 for bad input, or if too little could be judged."""
 
 CHANGED = 1
@@ -50,7 +53,12 @@ def add_to(commands: Commands) -> None:
     summary = "say when and how a robot's behaviour changed"
     parser = command(commands, "watch", _watch, summary, _DETAILS)
     add = parser.add_argument
-    add("log", metavar="LOG", help="the log to judge, or - for standard input")
+    add(
+        "log",
+        metavar="LOG",
+        nargs="?",
+        help="the log to judge, or - for standard input; none, only to --save-baseline",
+    )
     add(
         "--baseline",
         metavar="HEALTHY_LOG",
@@ -192,9 +200,23 @@ def _draw(watch: Watch | SignalWatch, path: str | None) -> None:
             figure.savefig(file, format=picture_format(path))
 
 
+def _only_learn(arguments: argparse.Namespace) -> int:
+    if not arguments.save_baseline or arguments.plot or arguments.follow:
+        raise ArgumentError("name the LOG to judge; only --save-baseline needs none")
+    watch = _learn(arguments)
+    assert isinstance(watch, SignalWatch)
+    if not arguments.json:
+        stats = watch.baseline.stats
+        signals, rows = count_of(stats.signal_count, "signal"), count_of(stats.baseline_rows, "row")
+        print(f"Learnt {signals} and {count_of(stats.command_count, 'command')} from {rows}.")
+    return 0
+
+
 def _watch(arguments: argparse.Namespace) -> int:
     if arguments.log == arguments.baseline == "-":
         raise ArgumentError("only one of the two logs can come from standard input")
+    if arguments.log is None:
+        return _only_learn(arguments)
     log = _log(arguments.log, arguments)
     watch, status = _learn(arguments), 0
     try:

@@ -13,7 +13,7 @@ import numpy as np
 from adaptbot._c import signals as c
 from adaptbot._core.arrays import Array
 from adaptbot._core.words import count_of, remark
-from adaptbot._formats.log_channels import Values, matches
+from adaptbot._formats.log_channels import Values, matching
 from adaptbot._formats.table_header import listing
 from adaptbot.errors import ArgumentError, FormatError
 from adaptbot.logs import Log, Stretch
@@ -79,7 +79,8 @@ class SignalWatch:
         unjudged = {name: 0.0 for name in self.baseline.channels}
         silences = _Silences(log, self.baseline.stats.period)
         self._start_excerpt()
-        for stretch in log.channels(self.baseline.names, follow=follow):
+        names, count = self.baseline.names, self.baseline.stats.signal_count
+        for stretch in log.channels(names[:count], commands=names[count:], follow=follow):
             if len(stretch.times):
                 if stretch.run not in runs:
                     if runs and not log.is_interleaved:
@@ -161,9 +162,14 @@ class _Silences:
             self._arrived = None
 
 
+def _matched(names: list[str], patterns: list[str]) -> list[str]:
+    found = {name for pattern in patterns for name in matching(names, pattern)}
+    return [name for name in names if name in found]
+
+
 def _split(names: list[str], driving: list[str]) -> tuple[list[str], list[str]]:
     """The signals and the commands."""
-    commands = [name for name in names if any(matches(name, pattern) for pattern in driving)]
+    commands = _matched(names, driving)
     return [name for name in names if name not in commands], commands
 
 
@@ -178,8 +184,8 @@ def _check_learnt(
         raise ArgumentError("a saved baseline keeps its margin: learn it again to change that")
     patterns = watched + driving
     own = names[: stats.signal_count], names[stats.signal_count :]
-    chosen = _split([name for name in names if any(matches(name, p) for p in patterns)], driving)
-    is_unmet = any(not any(matches(name, p) for name in names) for p in patterns)
+    chosen = _split(_matched(names, patterns), driving)
+    is_unmet = not all(matching(names, pattern) for pattern in patterns)
     if is_unmet or (watched and chosen[0] != own[0]) or (driving and chosen[1] != own[1]):
         raise ArgumentError(
             f"the saved baseline has other columns: its signals are {listing(own[0])}, and its "
@@ -187,9 +193,9 @@ def _check_learnt(
         )
 
 
-def _read(log: Log, patterns: list[str]) -> list[Stretch]:
+def _read(log: Log, watched: list[str], driving: list[str]) -> list[Stretch]:
     stretches, rows = [], 0
-    for stretch in log.channels(patterns):
+    for stretch in log.channels(watched, commands=driving):
         if len(stretch.times):
             rows += len(stretch.times)
             if rows > min(c.ABOT_SIGNALS_MAX_ROWS, _MOST_BASELINE_CELLS / len(log.names)):
@@ -204,7 +210,7 @@ def _learn(log: Log, watched: list[str], driving: list[str], margin: float) -> S
     if not watched:
         raise ArgumentError("name at least one column of signals")
     Signals(1, margin=margin)  # refuses a bad margin before the log is read
-    stretches, names = _read(log, watched + driving), log.names
+    stretches, names = _read(log, watched, driving), log.names
     is_empty = np.all([np.isnan(stretch.values).all(axis=0) for stretch in stretches], axis=0)
     if empty := [name for name, flag in zip(names, is_empty, strict=True) if flag]:
         remark(f"{log.name}: there are no values in {listing(empty)}; left out")

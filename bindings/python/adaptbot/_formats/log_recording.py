@@ -1,0 +1,192 @@
+"""The rows of a recording: its chosen fields, or a listing of what there is to choose."""
+
+from __future__ import annotations
+
+import contextlib
+import heapq
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from adaptbot._core.arrays import Array
+from adaptbot._core.words import count_of
+from adaptbot._formats.bag_files import MCAP, ROS1, SQLITE, ZSTD, start_of
+from adaptbot._formats.bags import METADATA, Bag
+from adaptbot._formats.log_channels import choose, matches, matching
+from adaptbot._formats.log_sampler import Sampler, Timing
+from adaptbot._formats.log_timeline import STEPS_IN_A_GAP
+from adaptbot._formats.messages import Message
+from adaptbot._formats.table_header import listing
+from adaptbot._formats.ulog import ULOG, Ulog
+from adaptbot.errors import FormatError
+
+# All of these are chosen, not derived.
+_FIRST_MESSAGES = 400
+"""Of a topic, which show its rate and its stamps."""
+_AS_FAST = 0.7
+"""The first signal with this share of the highest rate sets the pace. Few rates are so related."""
+_ROWS_AT_ONCE = 2048
+_MOST_LISTED = 40
+
+
+def is_recording(path: str) -> bool:
+    """By its first bytes. A pipe is never one, since they could not be read again."""
+    file = Path(path)
+    if path == "-" or not file.is_file():
+        return path != "-" and file.is_dir()
+    return file.name == METADATA or start_of(file).startswith((MCAP, ROS1, SQLITE, ZSTD, ULOG))
+
+
+def _may_name(pattern: str, topic: str) -> bool:
+    """Whether a pattern may match some field of a topic."""
+    start = re.split(r"\.|(?<=\*)", pattern.removeprefix("/"))[0]
+    return matches(topic.removeprefix("/"), start)
+
+
+def _outline(names: Sequence[str], topic: str) -> str:
+    """Fields for a listing, with each array once."""
+    fields: dict[str, list[str]] = {}
+    for name in (x.removeprefix(f"{topic}.") for x in names):
+        fields.setdefault(re.sub(r"\[.*?\]", "[*]", name), []).append(name)
+    parts = [f"{x[0]} and {len(x) - 1} more" if x[1:] else x[0] for x in fields.values()]
+    return ", ".join(parts[:_MOST_LISTED]) + ", ..." * (len(parts) > _MOST_LISTED) or "no fields"
+
+
+class Recording:
+    """A bag or a ULog. What it must unpack lasts as long as the stack."""
+
+    def __init__(self, path: str, remark: Callable[[str], None], stack: contextlib.ExitStack):
+        file, self._remark = Path(path), remark
+        is_ulog = file.is_file() and start_of(file).startswith(ULOG)
+        self._source = Ulog(file, remark) if is_ulog else Bag(file, remark, stack)
+        self._topics: dict[str, str] = {}  # of each field that has been seen
+        self._first: dict[str, list[Message]] = {}
+        self._numbers: list[str] = []
+
+    def _survey(self, patterns: Sequence[str]) -> None:
+        for topic in self._source.topics(lambda x: any(_may_name(p, x) for p in patterns)):
+            own = [pattern for pattern in patterns if _may_name(pattern, topic)]
+            is_named = any("*" not in pattern.partition(".")[0] for pattern in own)
+            with contextlib.suppress(*[] if is_named else [FormatError]):
+                self._survey_topic(topic, own, is_named)
+
+    def _survey_topic(self, topic: str, patterns: Sequence[str], is_named: bool) -> None:
+        """Finds its fields. A joint may first appear at any time, so a pattern takes all of it."""
+        first = self._first[topic] = []
+        unseen, last = set(patterns), None
+        for count, message in enumerate(self._source.messages(topic)):
+            if message.names != last:
+                last = message.names
+                for name, value in zip(message.names, message.values, strict=True):
+                    if name not in self._topics:
+                        self._topics[name] = topic
+                        self._numbers += [name] * isinstance(value, int | float)
+                        unseen.discard(name)
+            if count < _FIRST_MESSAGES:
+                first += [message._replace(values=(), points=None)] * (not message.is_lost)
+            elif not unseen:
+                return
+            elif count == _FIRST_MESSAGES and not is_named:
+                own = [name for name, its in self._topics.items() if its == topic]
+                if not any(matching(own, pattern) for pattern in patterns):
+                    return
+
+    def _refuse(self, pattern: str, fault: str) -> FormatError:
+        """Lists the topics that the pattern names, or else all."""
+        topics = self._source.topics(lambda topic: _may_name(pattern, topic))
+        if not topics:
+            topics = self._source.topics(lambda _: True)
+            fault = (
+                "no topic is named" if pattern == "behaviour" else f"no topic matches {pattern!r}"
+            )
+        for topic, (kind, count) in topics.items():
+            names = [name for name, its in self._topics.items() if its == topic]
+            try:
+                for message in islice(self._source.messages(topic), 0 if names else 1):
+                    names += message.names
+                fields = _outline(names, topic)
+            except FormatError as error:
+                fields = str(error)
+            self._remark(f"{topic} ({kind}, {count_of(count, 'message')}): {fields}")
+        if not topics:
+            return FormatError("there is no topic in it that can be read")
+        return FormatError(
+            f"{fault}: give --behaviour or --signals a TOPIC.FIELD of {listing(list(topics))}"
+        )
+
+    def _merged(self, names: Sequence[str]) -> Iterator[Message]:
+        """Each topic is read by itself, since a converted bag may have one after another."""
+        topics = dict.fromkeys(self._topics[name] for name in names)
+        return heapq.merge(*map(self._source.messages, topics), key=attrgetter("received"))
+
+    def behaviours(self, patterns: Sequence[str]) -> Iterator[tuple[Array, list[list[Any]]]]:
+        """Blocks of times, and each field's cells. A field holds its value until its next."""
+        self._survey(patterns)
+        cells: dict[str, Any] = {}
+        for pattern in patterns:
+            found = matching(list(self._topics), pattern)
+            if len(found) != 1:
+                fault = f"{len(found)} fields match" if found else "no field matches"
+                raise self._refuse(pattern, f"{fault} {pattern!r}")
+            cells[found[0]] = None
+        topics = {self._topics[name] for name in cells}
+        timing = Timing(self._first[min(topics)], trust_stamps=len(topics) == 1)
+
+        rows, time, blank = [], -math.inf, [None] * len(cells)
+        for message in self._merged(list(cells)):
+            if message.is_lost:
+                rows += [(time, *blank)] * (time > -math.inf)
+                continue
+            fields = dict(zip(message.names, message.values, strict=True))
+            cells |= {name: fields[name] for name in cells if name in fields}
+            if None not in cells.values():
+                time = timing.of(message)
+                rows.append((time, *cells.values()))
+            if len(rows) >= _ROWS_AT_ONCE:
+                yield _columns(rows)
+                rows = []
+        # Other topics show how long the last visit went on.
+        yield _columns([*rows, (max(timing.at(self._source.end), time), *blank)])
+
+    def choose(self, patterns: Sequence[str]) -> list[str]:
+        """The numeric fields that match each pattern in turn."""
+        self._survey(patterns)
+        for pattern in patterns:
+            if not matching(self._numbers, pattern):
+                raise self._refuse(pattern, f"no field of numbers matches {pattern!r}")
+        return choose(self._numbers, patterns)
+
+    def channels(
+        self, names: Sequence[str], commands: Sequence[str]
+    ) -> Iterator[tuple[Array, Array | None]]:
+        """Blocks of times and rows. A last time with no row shows that the recording went on."""
+        signals = [name for name in names if name not in commands] or names
+        heard = {x: [m for m in self._first[self._topics[x]] if x in m.names] for x in signals}
+        timings = {name: Timing(messages) for name, messages in heard.items()}
+        rates = {name: 1 / x.interval if x.interval > 0 else 0 for name, x in timings.items()}
+        lead = next(x for x in signals if rates[x] >= _AS_FAST * max(rates.values()))
+        pacing = {lead, *(name for message in heard[lead] for name in message.names)}
+        timing = timings[lead]
+
+        sampler = Sampler(names, commands, pacing.intersection(signals), timing)
+        for message in self._merged(names):
+            if not message.is_lost:
+                sampler.add(message)
+            if len(sampler) >= _ROWS_AT_ONCE:
+                yield sampler.take(_ROWS_AT_ONCE)
+        times, rows = sampler.take()
+        if len(times):
+            yield times, rows
+            if (end := timing.at(self._source.end)) > times[-1] + STEPS_IN_A_GAP * timing.period:
+                yield np.array([end]), None
+
+
+def _columns(rows: list[tuple[Any, ...]]) -> tuple[Array, list[list[Any]]]:
+    times, *columns = map(list, zip(*rows, strict=True))
+    return np.array(times), columns
