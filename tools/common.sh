@@ -53,6 +53,15 @@ install_legged_extra() {
     echo "$extra" >"$venv/installed"
 }
 
+# Adds the extras `bags` and `ulog`. pyulog works with Debian's NumPy, but asks for a newer one,
+# which would break Debian's pandas.
+install_recording_extras() {
+    install_legged_extra
+    local pip=("$root/build/venv/bin/pip" install --quiet --disable-pip-version-check)
+    "${pip[@]}" "$(sed -n 's/^bags = \["\(.*\)"\]$/\1/p' "$root/pyproject.toml")"
+    "${pip[@]}" --no-deps "$(sed -n 's/^ulog = \["\(.*\)"\]$/\1/p' "$root/pyproject.toml")"
+}
+
 # Shows a command's output only if it fails.
 quietly() {
     local log
