@@ -41,7 +41,7 @@ typedef struct abot_walker_input {
     uint32_t struct_size; /**< `sizeof(abot_walker_input)`. */
     uint32_t joint_count; /**< abot_legged_info::joint_count. */
     const float *angles;  /**< Of each joint. */
-    const float *speeds;  /**< Of each joint. */
+    const float *speeds;  /**< Of each joint, or NULL to take them from the angles. */
     /** The quaternion (w, x, y, z) from the trunk's frame to one whose z is up. */
     const float *orientation;
     const float *angular_velocity; /**< Three numbers. */
@@ -64,7 +64,8 @@ typedef enum abot_walker_mode {
     /** An input was not finite, absurd or stale. The walker ends its step and stands. */
     ABOT_WALKER_BAD_READING = 2,
     ABOT_WALKER_MISSED_TICK = 3, /**< The clock did not move by one tick. It goes on from here. */
-    ABOT_WALKER_FALLEN = 4       /**< It lies on its trunk, or is tilted past 60°. */
+    ABOT_WALKER_FALLEN = 4,      /**< It lies on its trunk, or is tilted past 60°. */
+    ABOT_WALKER_RISING = 5       /**< It began far from its stance, and is moving there slowly. */
 } abot_walker_mode;
 
 /** What a walker believes. */

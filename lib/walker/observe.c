@@ -82,6 +82,7 @@ typedef struct support {
 static float load_on(const abot_walker *walker, const abot_walker_input *input, uint32_t leg) {
     const abot_legged *robot = walker->robot;
     const float *targets = walker_sent(walker, walker->options.delay + 1);
+    const float *speeds = walker->readings + walker_joints(walker);
     float force = 0;
     for (uint32_t link = robot->legs[leg].foot; link && robot->joint_legs[link - 1] >= 0;
          link = robot->links[link].parent) {
@@ -89,7 +90,7 @@ static float load_on(const abot_walker *walker, const abot_walker_input *input, 
         if (walker->state.faults[link - 1])
             return -1;
         float torque = servo->stiffness * (targets[link - 1] - input->angles[link - 1]) -
-                       servo->damping * input->speeds[link - 1];
+                       servo->damping * speeds[link - 1];
         force -= (float)robot->inverses[link - 1].along[2] * torque;
     }
     return (float)abot_clamp(force / (robot->mass * LEGGED_GRAVITY), 0, 0.5);
@@ -157,7 +158,7 @@ void abot_walker_observe(abot_walker *walker, const abot_walker_input *input) {
     memcpy(o->state + ANGLES, input->angles, joints * sizeof(float));
     memset(moving, 0, 3 * sizeof *moving);
     memcpy(moving + 3, input->angular_velocity, 3 * sizeof(float));
-    memcpy(moving + 6, input->speeds, joints * sizeof(float));
+    memcpy(moving + 6, walker->readings + joints, joints * sizeof(float));
     walker->kernel->survey(walker->lanes, o->state, o->soles);
     const float floor = o->soles[lowest_ball(walker, 0, robot->description.ball_count)].point[2];
     const support s = find_support(walker, input, floor);

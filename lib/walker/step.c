@@ -25,29 +25,49 @@ static void push_row(float *rows, size_t count, const float *row, size_t size) {
 }
 
 /* The servos are taken to have been holding the robot where it is. */
-static void start(abot_walker *walker, const abot_walker_input *input, bool is_sound) {
-    for (uint32_t ago = 1; ago <= WALKER_SENT; ago++)
-        for (uint32_t i = 0; i < walker_joints(walker); i++)
-            walker_sent(walker, ago)[i] =
-                within_stops(walker, i, is_sound ? input->angles[i] : NAN);
+static void start(abot_walker *walker, const float *angles) {
+    /* Chosen: radians by which a standing robot's joint may sag, and a gentle speed in rad/s. */
+    const double sag = 0.3, rising_speed = 0.5, most_ticks = 1000;
+    double furthest = 0;
+    for (uint32_t i = 0; i < walker_joints(walker); i++) {
+        const bool is_known = abot_walker_can_be_at(walker, i, angles[i]);
+        const float angle = within_stops(walker, i, is_known ? angles[i] : NAN);
+        for (uint32_t ago = 1; ago <= WALKER_SENT; ago++)
+            walker_sent(walker, ago)[i] = angle;
+        furthest = fmax(furthest, fabsf(angle - walker->robot->links[i + 1].stance));
+    }
+    if (furthest > sag)
+        walker->rising = (uint32_t)fmin(furthest / (rising_speed * LEGGED_TICK), most_ticks);
     walker->has_started = true;
 }
 
-static bool has_missed_a_tick(abot_walker *walker, const double *time) {
-    bool is_known = time && isfinite(*time);
-    bool has_missed = is_known && walker->has_time &&
-                      fabs(*time - walker->time - LEGGED_TICK) > 0.6 * LEGGED_TICK;
+/* Every joint moves steadily, so that all reach the stance together. */
+static void rise(abot_walker *walker, float *targets) {
+    const float *last = walker_sent(walker, 1);
+    for (uint32_t i = 0; i < walker_joints(walker); i++) {
+        const float left = walker->robot->links[i + 1].stance - last[i];
+        targets[i] = within_stops(walker, i, last[i] + left / (float)walker->rising);
+    }
+    if (!--walker->rising)
+        abot_walker_choose_gait(walker);
+}
+
+/* The seconds since the last tick, which are taken to be right if there is no clock. */
+static double read_clock(abot_walker *walker, const double *time) {
+    const bool is_known = time && isfinite(*time);
+    const double elapsed = is_known && walker->has_time ? *time - walker->time : LEGGED_TICK;
     walker->has_time = is_known;
     walker->time = is_known ? *time : 0;
-    return has_missed;
+    return elapsed;
 }
 
 /* Gives whether the belief changed. */
 static bool watch(abot_walker *walker, const abot_walker_input *input) {
     walker_observer *o = &walker->observer;
-    const bool is_first = o->ticks == 0;
+    /* An orientation sensor that has restarted may count its heading from anywhere. */
+    const bool is_heading_new = o->ticks == 0 || walker->bad_ticks > BLIND_STEPPING;
     abot_walker_observe(walker, input);
-    if (is_first)
+    if (is_heading_new)
         walker->reference.heading = o->heading;
     bool is_down = o->clearance < 0.01f * (float)walker->robot->info.leg_length;
     walker->down_ticks = o->upright < 0.5f ? LYING
@@ -110,16 +130,20 @@ static bool can_pass(const abot_walker *walker, const float *targets) {
 static void tick(abot_walker *walker, const abot_walker_input *input, float *targets) {
     static const float stand[3] = {0};
     abot_walker_state *state = &walker->state;
-    const bool has_missed = has_missed_a_tick(walker, input->time);
+    const double elapsed = read_clock(walker, input->time);
+    const bool has_missed = fabs(elapsed - LEGGED_TICK) > 0.6 * LEGGED_TICK;
     if (has_missed)
         walker->past_count = 0;
-    const char *problem = abot_walker_judge(walker, input);
+    const char *problem = abot_walker_judge(walker, input, elapsed);
     if (!walker->has_started)
-        start(walker, input, !problem);
-    walker->bad_ticks = problem ? walker->bad_ticks + (walker->bad_ticks <= BLIND_STEPPING) : 0;
+        start(walker, input->angles);
+    if (input->targets)
+        walker->rising = 0;
+    const bool is_rising = walker->rising > 0;
     if (problem)
         walker->past_count = 0;
-    const bool has_changed = !problem && watch(walker, input);
+    const bool has_changed = !problem && !is_rising && watch(walker, input);
+    walker->bad_ticks = problem ? walker->bad_ticks + (walker->bad_ticks <= BLIND_STEPPING) : 0;
     const bool has_fallen = walker->down_ticks == LYING, passes = can_pass(walker, input->targets);
 
     /* While your controller steers, the heading to hold follows the robot's, over two seconds. */
@@ -129,12 +153,14 @@ static void tick(abot_walker *walker, const abot_walker_input *input, float *tar
             LEGGED_TICK / 2;
     if (has_fallen || walker->bad_ticks > BLIND_STEPPING)
         abot_walker_follow(walker, stand);
-    else if (!problem)
+    else if (!problem && !is_rising)
         abot_walker_follow(walker, input->command);
 
     if (passes) {
         for (uint32_t i = 0; i < walker_joints(walker); i++)
             targets[i] = problem ? within_stops(walker, i, input->targets[i]) : input->targets[i];
+    } else if (is_rising) {
+        rise(walker, targets);
     } else {
         if (has_changed || !state->is_in_control)
             abot_walker_choose_gait(walker);
@@ -144,6 +170,7 @@ static void tick(abot_walker *walker, const abot_walker_input *input, float *tar
     state->is_in_control = !passes;
     state->reason = problem ? problem : "";
     state->mode = problem      ? ABOT_WALKER_BAD_READING
+                  : is_rising  ? ABOT_WALKER_RISING
                   : has_fallen ? ABOT_WALKER_FALLEN
                   : has_missed ? ABOT_WALKER_MISSED_TICK
                   : passes     ? ABOT_WALKER_WATCHING
@@ -158,11 +185,9 @@ abot_status abot_walker_step(abot_walker *walker, const abot_walker_input *input
     ABOT_TRY(abot_sized_read("input", input, OLDEST_INPUT, &given, sizeof given, error));
     ABOT_TRY(abot_check_length("targets", joint_count, walker_joints(walker), error));
     ABOT_TRY(abot_check_length("angles", given.joint_count, walker_joints(walker), error));
-    if (!given.angles || !given.speeds || !given.orientation || !given.angular_velocity ||
-        !given.command)
+    if (!given.angles || !given.orientation || !given.angular_velocity || !given.command)
         return abot_fail(error, ABOT_ERROR_ARGUMENT,
-                         "angles, speeds, orientation, angular_velocity and command",
-                         "must not be NULL");
+                         "angles, orientation, angular_velocity and command", "must not be NULL");
     tick(walker, &given, targets);
     return ABOT_OK;
 }

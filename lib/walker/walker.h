@@ -59,9 +59,10 @@ struct abot_walker {
 
     float *sent;     /* the last WALKER_SENT targets, the oldest first */
     float *past;     /* the last WALKER_REPLAY states, the oldest first */
-    float *readings; /* the last tick's angles and speeds */
+    float *readings; /* the latest angles, and their speeds as given or as worked out */
     double time;
     uint32_t past_count; /* ticks since the last gap, up to WALKER_SENT */
+    uint32_t rising;     /* ticks left until it is in its stance */
     uint32_t bad_ticks, down_ticks, changes;
     bool has_started, has_time, has_taken_over;
 
@@ -87,8 +88,14 @@ static inline abot_legged_perturbation walker_floor(const abot_walker *walker) {
                                       .slope = {slope[0], slope[1]}};
 }
 
-/* readings.c: static text that says what is wrong with the input, or NULL. */
-const char *abot_walker_judge(abot_walker *walker, const abot_walker_input *input);
+/* readings.c: whether an angle is finite, and not far past the joint's stops. */
+bool abot_walker_can_be_at(const abot_walker *walker, uint32_t joint, float angle);
+
+/*
+ * readings.c: static text that says what is wrong with the input, or NULL. It keeps the joints'
+ * readings, which come `elapsed` seconds after the last.
+ */
+const char *abot_walker_judge(abot_walker *walker, const abot_walker_input *input, double elapsed);
 
 /* observe.c: updates the observer from sound readings. */
 void abot_walker_observe(abot_walker *walker, const abot_walker_input *input);

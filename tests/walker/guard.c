@@ -151,6 +151,65 @@ TEST(blind_it_comes_to_a_stand_and_walks_again_when_it_can_see) {
     end_rig(&r);
 }
 
+TEST(a_heading_that_is_new_after_blindness_does_not_turn_it) {
+    rig r = new_rig(light_options());
+    r.command[0] = 0.4f;
+    run(&r, 50);
+    for (int tick = 0; tick < 170; tick++) {
+        readings x = sense(&r);
+        const turn q = composed(turn_by((vector){0, 0, 1}, 2), orientation_of(&r));
+        memcpy(x.orientation,
+               (float[]){tick < 20 ? NAN : (float)q.w, (float)q.v.x, (float)q.v.y, (float)q.v.z},
+               sizeof x.orientation);
+        act(&r, &x);
+    }
+    assert_near(2 * asin(orientation_of(&r).v.z), 0, 0.25);
+    end_rig(&r);
+}
+
+TEST(from_a_crouch_it_rises_slowly_even_if_it_is_blind) {
+    for (int is_blind = 0; is_blind < 2; is_blind++) {
+        rig r = new_rig(light_options());
+        for (int leg = 0; leg < 4; leg++) {
+            r.scene.targets[leg * LEG_JOINTS + THIGH] += 0.4f;
+            r.scene.targets[leg * LEG_JOINTS + KNEE] -= 0.8f;
+        }
+        advance(&r.scene, 60);
+        for (size_t i = 0; i < COUNT_OF(r.sent); i++)
+            memcpy(r.sent[i], r.scene.state + ANGLES, sizeof *r.sent);
+        r.command[0] = 0.4f;
+        for (int tick = 0; tick < 150; tick++) {
+            readings x = sense(&r);
+            x.orientation[0] = is_blind ? NAN : x.orientation[0];
+            act(&r, &x);
+            assert_int_equal(r.state.mode, is_blind ? ABOT_WALKER_BAD_READING : ABOT_WALKER_RISING);
+            assert_true(jump_of(&r) < 0.01);
+        }
+        run(&r, 170);
+        assert_int_equal(r.state.mode, ABOT_WALKER_WALKING);
+        assert_true(r.scene.state[0] > 0.2f && r.state.fault_count == 0);
+        end_rig(&r);
+    }
+}
+
+TEST(with_no_speeds_it_names_a_motor_and_knows_a_frozen_bus) {
+    rig r = new_rig(light_options());
+    r.lacks_speeds = r.lacks_estimator = true;
+    r.command[0] = 0.4f;
+    run(&r, 150);
+    assert_true(r.scene.state[0] > 0.3f && r.state.fault_count == 0);
+    r.scene.faults[KNEE] = ABOT_LEGGED_DEAD;
+    run(&r, 60);
+    assert_true(r.state.faults[KNEE] == ABOT_LEGGED_DEAD && r.state.fault_count == 1);
+    readings x = sense(&r);
+    act(&r, &x);
+    for (int tick = 0; tick < 3; tick++) {
+        x.time += TICK;
+        assert_bad_reading(&r, &x, "stale");
+    }
+    end_rig(&r);
+}
+
 TEST(a_missed_tick_is_reported_and_blamed_on_no_motor) {
     rig r = new_rig(light_options());
     r.command[0] = 0.4f;
@@ -220,5 +279,8 @@ RUN_TESTS(T(it_watches_takes_over_without_a_jump_and_hands_back),
           T(each_bad_reading_is_named_and_passes),
           T(a_jump_a_frozen_bus_and_a_broken_clock_are_bad_readings),
           T(blind_it_comes_to_a_stand_and_walks_again_when_it_can_see),
+          T(a_heading_that_is_new_after_blindness_does_not_turn_it),
+          T(from_a_crouch_it_rises_slowly_even_if_it_is_blind),
+          T(with_no_speeds_it_names_a_motor_and_knows_a_frozen_bus),
           T(a_missed_tick_is_reported_and_blamed_on_no_motor),
           T(on_its_back_or_its_belly_it_has_fallen), T(mistakes_are_refused_with_their_cause))

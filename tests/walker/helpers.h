@@ -24,7 +24,7 @@ typedef struct rig {
     float command[3], last_velocity[3];
     float sent[ABOT_WALKER_MAX_DELAY + 2][JOINTS]; /* the newest first */
     bool has_own_controller;                       /* which is the plain gait */
-    bool lacks_estimator, lacks_accelerometer, has_fallen;
+    bool lacks_speeds, lacks_estimator, lacks_accelerometer, has_fallen;
 } rig;
 
 static inline abot_walker_options usual_options(void) {
@@ -103,7 +103,7 @@ static inline void act(rig *r, const readings *x) {
     abot_walker_input input = {sizeof input,
                                JOINTS,
                                x->angles,
-                               x->speeds,
+                               r->lacks_speeds ? NULL : x->speeds,
                                x->orientation,
                                x->angular_velocity,
                                r->lacks_estimator ? NULL : x->velocity,

@@ -20,6 +20,7 @@ class abot_walker_mode(Choice):
     BAD_READING = 2
     MISSED_TICK = 3
     FALLEN = 4
+    RISING = 5
 class abot_walker_state(Struct):
     _fields_ = (("struct_size", c_uint32), ("mode", c_int32), ("fault_count", c_uint32), ("is_unexplained", c_uint32), ("is_in_control", c_uint32), ("height", c_float), ("velocity", c_float * 3), ("padding", c_uint32), ("faults", POINTER(c_uint8)), ("reason", c_char_p),)
 abot_walker_options_init = Function("adaptbot", "abot_walker_options_init", None, ("options", POINTER(abot_walker_options)), ("size", c_size_t))

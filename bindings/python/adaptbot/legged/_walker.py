@@ -18,7 +18,7 @@ from adaptbot._core.handle import Handle, Owner, checked
 from adaptbot.base import Isa
 from adaptbot.legged._robot import FaultKind, Robot
 
-Mode = Literal["walking", "watching", "bad_reading", "missed_tick", "fallen"]
+Mode = Literal["walking", "watching", "bad_reading", "missed_tick", "fallen", "rising"]
 
 
 @dataclass(frozen=True)
@@ -70,10 +70,10 @@ class Walker(Owner):
         self,
         *,
         angles: ArrayLike,
-        speeds: ArrayLike,
         orientation: ArrayLike,
         angular_velocity: ArrayLike,
         command: ArrayLike,
+        speeds: ArrayLike | None = None,
         velocity: ArrayLike | None = None,
         height: float | None = None,
         acceleration: ArrayLike | None = None,
@@ -87,6 +87,7 @@ class Walker(Owner):
         Args:
             orientation: The quaternion (w, x, y, z).
             command: The speeds asked for: forward, leftward, and turning left.
+            speeds: Of the joints. Without them, they are taken from the angles.
             velocity: Of the root link's origin. Without it, it is estimated.
             height: Of that origin above the floor. Without it, it is estimated.
             acceleration: The accelerometer's reading, which helps that estimate.
