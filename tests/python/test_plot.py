@@ -92,6 +92,16 @@ def test_a_picture_replaces_only_a_picture(cli):
     assert Path("paper.pdf").read_text() == "%PDF-1.5 mine"
 
 
+def test_a_picture_of_the_users_own_is_replaced_only_if_named(cli):
+    random_map().save("a.map")
+    ab.plot.map_figure(random_map()).savefig("a.map.png")
+    own = Path("a.map.png").read_bytes()
+    assert "a.map.png may be a picture of your own" in cli.refuses("plot", "a.map")
+    assert Path("a.map.png").read_bytes() == own
+    cli("plot", "a.map", "-o", "a.map.png")
+    cli("plot", "a.map")
+
+
 def test_a_huge_grid_is_merged():
     map = random_map(parameter_count=3, descriptor_ranges=[(0, 1)] * 2, bins=10**9)
     assert pixels(ab.plot.map_figure(map).axes[0]).shape == (400, 400)

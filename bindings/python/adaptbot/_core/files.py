@@ -24,6 +24,9 @@ Path = str | os.PathLike[str]
 
 TABLE, NUMBERS, C_SOURCE, PICTURE = "table", "numbers", "C source", "picture"
 
+PICTURE_MARK = "Drawn by adaptbot"
+"""The comment in each PNG and GIF file that a command draws."""
+
 _SNAPSHOT = b"\x89ABOT\r\n\x1a"
 _BYTES_SEEN = 4096
 _LONGEST_NAME = 255
@@ -82,6 +85,18 @@ def check_output(path: Path, kind: str | None, *inputs: Path | None) -> None:
         raise ArgumentError(f"{name} is also an input: choose another name for the output")
     if os.path.getsize(name) and (kind is None or kind_of(name) != kind):
         raise ArgumentError(f"{name} is a file of another kind: delete it, or choose another name")
+
+
+def check_default_picture(path: Path) -> None:
+    """For a name that the user did not choose, and may have given to a picture of their own."""
+    check_output(path, PICTURE)
+    if os.path.exists(path):
+        with open(path, "rb") as file:
+            start = file.read(_BYTES_SEEN)
+        if start and PICTURE_MARK.encode() not in start:
+            raise ArgumentError(
+                f"{os.fspath(path)} may be a picture of your own: move it, or delete it"
+            )
 
 
 @contextlib.contextmanager

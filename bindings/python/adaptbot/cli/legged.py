@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from adaptbot._core.files import PICTURE, check_output, kind_of
+from adaptbot._core.files import check_default_picture, check_output, kind_of
 from adaptbot._core.progress import progress_bar
 from adaptbot._core.system import core_count
 from adaptbot._core.words import count_of, one_line
@@ -111,8 +111,9 @@ def _try(arguments: Namespace) -> None:
     folder = arguments.out or Path(arguments.robot).stem + suffix
     _results.make_folder(folder)
     picture, animation = (os.path.join(folder, name) for name in ("plot.png", "animation.gif"))
-    for path in picture, animation:
-        check_output(path, PICTURE)
+    check_default_picture(picture)
+    if not arguments.study:
+        check_default_picture(animation)
 
     if arguments.study:
         _run_study(robot, damage, folder, arguments)

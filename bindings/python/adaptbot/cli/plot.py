@@ -6,7 +6,14 @@ import os
 from argparse import Namespace
 from typing import Any
 
-from adaptbot._core.files import PICTURE, check_output, kind_of, replacing
+from adaptbot._core.files import (
+    PICTURE,
+    PICTURE_MARK,
+    check_default_picture,
+    check_output,
+    kind_of,
+    replacing,
+)
 from adaptbot._core.words import one_line
 from adaptbot._formats.stored import RECOVERY, State, load_map, load_rehearsal
 from adaptbot.cli.shell import Commands, command, names
@@ -60,6 +67,8 @@ def _plot(arguments: Namespace) -> None:
         os.path.join(path, "plot.png") if kind == "folder" else f"{path}.png"
     )
     check_output(output, PICTURE, path)
+    if not arguments.output:
+        check_default_picture(output)
     format = picture_format(output)
     has_poses = any(os.path.isfile(os.path.join(path, name)) for name in _POSES)
     if format == "gif" and not has_poses:
@@ -72,7 +81,7 @@ def _plot(arguments: Namespace) -> None:
         raise ArgumentError(f"{path}: this recovery does not say where its map is: give --map")
     animation = os.path.join(path, "animation.gif") if has_poses and not arguments.output else None
     if animation:
-        check_output(animation, PICTURE)
+        check_default_picture(animation)
 
     from adaptbot import plot
 
@@ -109,7 +118,8 @@ def _load_snapshot(path: str, map_path: str, rehearsal_path: str | None) -> Reco
 def save_figure(figure: Any, output: str, format: str = "png") -> None:
     """Saves a picture, and says where."""
     with replacing(output, "wb") as file:
-        figure.savefig(file, format=format)
+        mark = {"metadata": {"Comment": PICTURE_MARK}} if format == "png" else {}
+        figure.savefig(file, format=format, **mark)
     print(f"The picture is {one_line(output)}", flush=True)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from adaptbot._core.files import Path, replacing
+from adaptbot._core.files import PICTURE_MARK, Path, replacing
 
 Pixels = NDArray[np.uint8]
 
@@ -29,6 +29,7 @@ def save_gif(path: Path, frames: Iterator[Pixels], samples: Sequence[Pixels], st
             transparency=_COLOURS,
             disposal=1,
             optimize=False,
+            comment=PICTURE_MARK,
         )
 
 
