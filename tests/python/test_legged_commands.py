@@ -18,7 +18,7 @@ from PIL import Image
 
 import adaptbot as ab
 from adaptbot.cli import main
-from adaptbot.legged import Robot, _agreement, _results, prepare
+from adaptbot.legged import Robot, _agreement, _results, _study, prepare
 
 pytest.importorskip("mujoco")
 
@@ -137,6 +137,20 @@ def test_a_study(cli, prepared):
     assert figures["walker, healthy", "median_pace"] == lives["pace"][0] != lives["pace"][2]
     assert figures["no map, lost", "falls"] == 1 and figures["walker, lost", "named"] == 0
     assert Image.open("ours-study/plot.png").width > 1000
+
+
+def test_a_study_is_the_same_with_no_fork_as_on_macos(prepared, monkeypatch):
+    robot = Robot.load(prepared)
+    cases = [(_study.NO_DIAGNOSIS, {KNEE: "dead"}, (seed,)) for seed in range(2)]
+    monkeypatch.setattr(_study, "_START_METHOD", "spawn")
+    assert list(_study.outcomes_of(robot, cases, 2)) == list(_study.outcomes_of(robot, cases, 1))
+
+
+def test_a_picture_of_the_users_own_is_left(cli, prepared):
+    os.mkdir("out")
+    for name in "out/animation.gif", "out/plot.png":
+        Image.new("RGB", (2, 2)).save(name)
+        assert f"{name} may be" in cli.refuses("legged", "try", prepared, "--out", "out")
 
 
 def test_names_stay_text_in_a_spreadsheet():

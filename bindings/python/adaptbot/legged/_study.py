@@ -5,10 +5,12 @@ from __future__ import annotations
 import contextlib
 import multiprocessing
 import signal
+import sys
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Connection
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +22,8 @@ from adaptbot.legged._walker import Walker
 WALKER, NO_DIAGNOSIS, NO_MAP = CONDITIONS = "walker", "no diagnosis", "no map"
 _OF_MOTORS: tuple[FaultKind, ...] = "dead", "weak", "locked"
 _ENDINGS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+_START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+"""macOS's own libraries, which NumPy and MuJoCo load, can crash a forked child."""
 
 
 def live(robot: Robot, condition: str, damage: Damage, seed: tuple[int, ...]) -> Life:
@@ -71,6 +75,7 @@ def outcomes_of(robot: Robot, cases: list[Case], processes: int) -> Generator[Ou
     if processes == 1:
         yield from map(partial(_outcome, robot), cases)
         return
+    context: Any = multiprocessing.get_context(_START_METHOD)
     count, workers, pipes = min(processes, len(cases)), [], []
     try:
         with _deferring_signals():
@@ -79,7 +84,7 @@ def outcomes_of(robot: Robot, cases: list[Case], processes: int) -> Generator[Ou
                 pipes.append(pipe)
                 work = partial(_work, robot, cases[first::count], outlet, pipes)
                 with outlet:
-                    (worker := multiprocessing.get_context("fork").Process(target=work)).start()
+                    (worker := context.Process(target=work)).start()
                 workers.append(worker)
         for index in range(len(cases)):
             yield pipes[index % count].recv()
@@ -93,7 +98,7 @@ def outcomes_of(robot: Robot, cases: list[Case], processes: int) -> Generator[Ou
 
 @contextlib.contextmanager
 def _deferring_signals() -> Iterator[None]:
-    """A fork's hooks would swallow a Ctrl-C. Workers keep these handlers, and so ignore one."""
+    """A fork's hooks would swallow a Ctrl-C."""
     caught: list[int] = []
     before = {x: signal.signal(x, lambda number, _: caught.append(number)) for x in _ENDINGS}
     try:
@@ -106,6 +111,8 @@ def _deferring_signals() -> Iterator[None]:
 
 
 def _work(robot: Robot, cases: list[Case], outlet: Connection, pipes: list[Connection]) -> None:
+    for number in _ENDINGS:  # its parent ends it
+        signal.signal(number, signal.SIG_IGN)
     for pipe in pipes:  # so that it learns of its parent's death
         pipe.close()
     with contextlib.suppress(BrokenPipeError):
