@@ -45,6 +45,11 @@ if not meson.is_cross_build()
   ))
 endif
 
+# This includes the source that it tests, to give it other processors.
+if host_machine.cpu_family() == 'x86_64'
+  test('base/isa', executable('base_isa', 'isa.c', dependencies: with_support))
+endif
+
 # A project that builds the library as a part of itself may define this.
 test('base/errors with _GNU_SOURCE', executable('base_errors_gnu',
   'errors.c', '../../lib/base/error_format.c',
