@@ -12,7 +12,7 @@ add_project_arguments('-D_XOPEN_SOURCE=700', '-ffp-contract=off', language: 'c')
 add_project_arguments(
   cc.get_supported_arguments(
     '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
-    '-Wundef', '-Wno-missing-field-initializers',
+    '-Wundef', '-Wno-missing-field-initializers', '-Wno-enum-float-conversion',
   ),
   language: 'c',
 )

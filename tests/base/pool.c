@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,7 +9,7 @@
 typedef struct tally {
     abot_pool *pool;
     atomic_int visits[1000], workers[4];
-    pthread_barrier_t barrier;
+    atomic_int arrived;
 } tally;
 
 static void visit(void *context, size_t index, uint32_t worker) {
@@ -40,17 +41,17 @@ TEST(every_item_runs_once) {
 
 static void meet(void *context, size_t index, uint32_t worker) {
     visit(context, index, worker);
-    pthread_barrier_wait(&((tally *)context)->barrier);
+    tally *t = context;
+    for (t->arrived++; t->arrived < 4;)
+        sched_yield();
 }
 
 TEST(all_threads_work_at_once_under_their_own_numbers) {
     tally t = {0};
     assert_ok(abot_pool_create(4, &t.pool, &error));
-    pthread_barrier_init(&t.barrier, NULL, 4);
     abot_pool_run(t.pool, 4, meet, &t);
     for (size_t worker = 0; worker < 4; worker++)
         assert_int_equal(t.workers[worker], 1);
-    pthread_barrier_destroy(&t.barrier);
     abot_pool_destroy(t.pool);
 }
 

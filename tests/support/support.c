@@ -1,3 +1,5 @@
+#define _DARWIN_C_SOURCE /* or macOS hides mkdtemp */
+
 #include "support/support.h"
 
 #include <ftw.h>
