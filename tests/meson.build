@@ -2,7 +2,9 @@ if get_option('examples')
   subdir('bench')
 endif
 
-cmocka = dependency('cmocka', required: get_option('tests'))
+# They wrap functions as only GNU's linker can, and read /proc.
+can_test = get_option('tests').require(not is_macos, error_message: 'the tests need Linux')
+cmocka = dependency('cmocka', required: can_test)
 if not cmocka.found() or not gsl.found()
   subdir_done()
 endif
