@@ -48,11 +48,13 @@ parts = {
     'description': description,
     'sources': core_sources + hosted_sources,
     'kernels': kernel_sources,
+    'libraries': solver_libraries,
   },
   'adaptbot-sim': {
     'description': 'Fast robot simulators for libadaptbot',
     'sources': sim_sources,
     'kernels': sim_kernels,
+    'libraries': [],
   },
 }
 
@@ -67,7 +69,6 @@ endif
 common = {
   'include_directories': [public_include, private_include],
   'gnu_symbol_visibility': 'hidden',
-  'dependencies': [libm, threads],
 }
 
 # A build with a sanitiser is for tests alone, so its one copy of the library has ABOT_ASSERT on.
@@ -87,6 +88,7 @@ foreach name : ['adaptbot', 'adaptbot-sim']
     kernels += static_library(name + '-' + isa, part['kernels'],
       c_args: flags + ['-DABOT_KERNEL_ISA=' + isa, '-ffp-contract=fast', '-fno-math-errno'],
       pic: true,
+      dependencies: [libm, threads],
       kwargs: common,
     )
   endforeach
@@ -99,6 +101,7 @@ foreach name : ['adaptbot', 'adaptbot-sim']
     c_args: [version_flag] + (is_sanitised ? ['-DABOT_CHECKED'] : []),
     link_whole: kernels,
     link_with: needs,
+    dependencies: part['libraries'] + [libm, threads],
     # Apple's linker has no version scripts. Hidden visibility leaves it the same exports.
     link_args: is_macos ? [] : ['-Wl,--version-script=' + version_script],
     link_depends: version_script,
@@ -120,10 +123,11 @@ foreach name : ['adaptbot', 'adaptbot-sim']
 endforeach
 
 # Both libraries with ABOT_ASSERT on. Only the tests link this, and it is never installed.
-checked_library = static_library('adaptbot-checked', is_sanitised ? [] : all_sources,
+checked_library = static_library('adaptbot-checked', is_sanitised ? solver_objects : all_sources,
   objects: is_sanitised ? all_objects : [],
   c_args: [version_flag, '-DABOT_CHECKED'],
   link_whole: all_kernels,
+  dependencies: solver_libraries + [libm, threads],
   build_by_default: false,
   kwargs: common,
 )

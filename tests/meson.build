@@ -51,7 +51,7 @@ arm_tests = [
   'map/arrays', 'map/text',
   'monitor/alarms',
   'motivation/record', 'motivation/resume',
-  'rbn/attractors', 'rbn/bnet', 'rbn/dynamics', 'rbn/networks',
+  'rbn/attractors', 'rbn/bnet', 'rbn/dynamics', 'rbn/formulas', 'rbn/networks',
   'recovery/ledger', 'recovery/model', 'recovery/rehearsal', 'recovery/resume',
   'refinement/resume', 'refinement/search',
   'signals/model',

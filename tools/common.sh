@@ -75,8 +75,9 @@ quietly() {
 configure() {
     local folder=$root/$1
     shift
-    install_packages gcc libc6-dev meson ninja-build pkg-config libcmocka-dev libgsl-dev locales
+    install_packages gcc g++ libc6-dev meson ninja-build pkg-config libcmocka-dev libgsl-dev locales
     install_if_known libmujoco-dev
+    install_if_known libcadical-dev
 
     local again=()
     [ ! -f "$folder/build.ninja" ] || again=(--reconfigure)

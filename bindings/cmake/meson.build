@@ -9,6 +9,7 @@ settings = {
   'CONFIG_FOLDER': get_option('prefix') / folder,
   'INCLUDE_FOLDER': get_option('prefix') / get_option('includedir'),
   'SHARED': is_macos ? 'dylib' : 'so',
+  'SOLVER_LIBRARIES': solver_libraries.length() > 0 ? 'cadical stdc++' : '',
   'POINTER_SIZE': cc.sizeof('void *'),
 }
 foreach name : ['adaptbot-config.cmake', 'adaptbot-config-version.cmake']

@@ -19,14 +19,18 @@ extern "C" {
 
 /** The most nodes in a network. */
 #define ABOT_RBN_MAX_NODES 100000000
-/** The most inputs of one node. */
+/** The most inputs of a truth table. A `.bnet` rule with more is kept as a formula. */
 #define ABOT_RBN_MAX_IN_DEGREE 24
 /** The most bytes in all the tables of a network, at a bit an entry and at least a byte a node. */
 #define ABOT_RBN_MAX_TABLE_BYTES 1073741824
 /** The most nodes for abot_rbn_attractors_create(). */
 #define ABOT_RBN_MAX_EXHAUSTIVE_NODES 28
-/** The most parentheses that may be open at once in a `.bnet` rule. */
+/** The highest `max_states` for abot_rbn_attractors_solve(). @since 1.1 */
+#define ABOT_RBN_MAX_SOLVED_STATES 100000000
+/** The most functions, such as `maj(`, that may be open at once in a `.bnet` rule. */
 #define ABOT_RBN_MAX_NESTING 1000
+/** The most parentheses that may be open at once in a `.bnet` rule. @since 1.1 */
+#define ABOT_RBN_MAX_PARENTHESES 1000000
 /** In abot_rbn_state_connect(), an input that overwrites no node. */
 #define ABOT_RBN_NO_NODE 4294967295U
 
@@ -81,7 +85,7 @@ typedef struct abot_rbn_info {
     /** The ::abot_isa that steps it. Vectors serve up to 512 nodes of up to 3 inputs. */
     int32_t isa;
     uint64_t input_count; /**< As in ::abot_rbn_tables. */
-    uint64_t entry_count; /**< As in ::abot_rbn_tables. */
+    uint64_t entry_count; /**< As in ::abot_rbn_tables. Formulas have no entries. */
     uint64_t fingerprint; /**< A hash of the inputs and tables, the same on every machine. */
 } abot_rbn_info;
 
@@ -98,8 +102,12 @@ typedef int (*abot_rbn_progress_fn)(void *context, uint64_t done, uint64_t total
 typedef struct abot_rbn_attractor {
     uint32_t struct_size; /**< `sizeof(abot_rbn_attractor)`. */
     uint32_t length;      /**< The number of states on the cycle; 1 for a fixed point. */
-    uint64_t basin;       /**< How many of all the states lead to it, its own included. */
-    /** Its states in the order visited, from the lowest. Bit i of a state is node i. */
+    /** How many of all the states lead to it, its own included; 0 if they were not counted. */
+    uint64_t basin;
+    /**
+     * Its states in the order visited, from the lowest. Each is (N + 31) / 32 words, and so one
+     * after an exhaustive search. Node i is bit i % 32 of word i / 32.
+     */
     const uint32_t *states;
     const void *padding; /**< NULL. */
 } abot_rbn_attractor;
@@ -158,7 +166,8 @@ ABOT_API abot_status abot_rbn_get_info(const abot_rbn *rbn, abot_rbn_info *info,
 /**
  * Copies out the arrays of ::abot_rbn_tables, at the lengths that abot_rbn_get_info() gives.
  *
- * Any array may be NULL, and its length is then ignored.
+ * Any array may be NULL, and its length is then ignored. A network with a formula has no `entries`
+ * to give.
  * @since 1.0
  */
 ABOT_API abot_status abot_rbn_get_tables(const abot_rbn *rbn, uint32_t *in_degrees,
@@ -260,7 +269,8 @@ ABOT_API abot_status abot_rbn_state_drive(abot_rbn_state *state, const uint64_t 
 /**
  * Gives the mean number of nodes that differ one step after one node of a random state is flipped.
  *
- * It is exact. Below 1 the network is ordered, and above 1 chaotic.
+ * It is exact. Below 1 the network is ordered, and above 1 chaotic. A network with a formula is
+ * refused.
  * @since 1.0
  */
 ABOT_API abot_status abot_rbn_sensitivity(const abot_rbn *rbn, double *sensitivity,
@@ -270,7 +280,8 @@ ABOT_API abot_status abot_rbn_sensitivity(const abot_rbn *rbn, double *sensitivi
  * Gives the Derrida curve: `distances[h]` is the mean number of nodes that differ one step after h
  * nodes of a random state are flipped.
  *
- * It is exact, not sampled. `count` is at most the number of nodes plus 1. Allocates.
+ * It is exact, not sampled. `count` is at most the number of nodes plus 1. A network with a
+ * formula is refused. Allocates.
  * @since 1.0
  */
 ABOT_API abot_status abot_rbn_derrida(const abot_rbn *rbn, double *distances, size_t count,
@@ -309,13 +320,38 @@ ABOT_API abot_status abot_rbn_attractors_create(const abot_rbn *rbn, abot_rbn_pr
                                                 void *context, abot_rbn_attractors **attractors,
                                                 abot_error *error);
 
+/**
+ * Finds every attractor of a network of any size with a SAT solver, but counts no basins.
+ *
+ * The time depends on the network, and has no useful bound. Allocates. If the solver itself runs
+ * out of memory, what it held is lost.
+ * @param rbn The network.
+ * @param max_states The most states to list, over all the attractors. With 200,000, a refusal takes
+ * about a second.
+ * @param progress Gets the states found and `max_states`, and can cancel the search; or NULL.
+ * @param context For `progress`.
+ * @param attractors Gets the result, for the three functions below.
+ * @param error Gets the cause of a failure; or NULL.
+ * @return ::ABOT_ERROR_LIMIT if there are more states than that, and ::ABOT_ERROR_UNSUPPORTED if
+ * the library was built without CaDiCaL.
+ * @since 1.1
+ */
+ABOT_API abot_status abot_rbn_attractors_solve(const abot_rbn *rbn, uint32_t max_states,
+                                               abot_rbn_progress_fn progress, void *context,
+                                               abot_rbn_attractors **attractors, abot_error *error);
+
 /** Frees the attractors. NULL is ignored. @since 1.0 */
 ABOT_API void abot_rbn_attractors_destroy(abot_rbn_attractors *attractors);
 
 /** The number of attractors; 0 for NULL. @since 1.0 */
 ABOT_API uint32_t abot_rbn_attractors_count(const abot_rbn_attractors *attractors);
 
-/** Gives an attractor. The largest basin comes first, and the lowest state on a tie. @since 1.0 */
+/**
+ * Gives an attractor.
+ *
+ * The largest basin comes first or, without basins, the shortest cycle; on a tie, the lowest state.
+ * @since 1.0
+ */
 ABOT_API abot_status abot_rbn_attractors_get(const abot_rbn_attractors *attractors, uint32_t index,
                                              abot_rbn_attractor *attractor, abot_error *error);
 

@@ -1,4 +1,4 @@
-/* The stages of reading .bnet text: tokens, the tree of one rule, and its table. Hosted. */
+/* The stages of reading .bnet text: tokens, and the tree of one rule. Hosted. */
 #ifndef ABOT_RBN_BNET_H
 #define ABOT_RBN_BNET_H
 
@@ -45,29 +45,17 @@ abot_status abot_at_token(abot_status status, const abot_lexer *lexer, abot_toke
 abot_status abot_fail_token(const abot_lexer *lexer, const char *subject, const char *problem,
                             abot_error *error);
 
-typedef enum abot_term_kind {
-    TERM_INPUT,
-    TERM_ALL, /* of no operands, this is true */
-    TERM_ANY, /* and this false */
-    TERM_SUM_ABOVE,
-    TERM_SUM_BELOW,
-    TERM_SUM_IS
-} abot_term_kind;
-
-/* Terms follow their operands, so the last operand is just before, and the whole rule is last. */
-typedef struct abot_term {
-    uint32_t size;   /* the number of terms in its tree, itself included */
-    uint32_t number; /* which input, or the sum's bound */
-    uint8_t kind;
-    bool negated;
-} abot_term;
-
 /* One rule's right-hand side. Its lists are reused from rule to rule; start it as {0}. */
 typedef struct abot_expression {
-    abot_list terms;   /* of abot_term */
+    abot_list terms;   /* of TERM_BYTES each */
     abot_list inputs;  /* of uint32_t: the names' numbers, in order of appearance */
     abot_list indices; /* of uint32_t: for each name, its index in `inputs` if it is there */
+    abot_list groups;  /* the parser's open parentheses */
 } abot_expression;
+
+static inline abot_formula abot_expression_formula(const abot_expression *expression) {
+    return (abot_formula){expression->terms.items, (uint32_t)expression->terms.count};
+}
 
 /* Reads an expression up to a token that cannot continue it. */
 abot_status abot_expression_parse(abot_expression *expression, abot_lexer *lexer, abot_names *names,
@@ -75,7 +63,6 @@ abot_status abot_expression_parse(abot_expression *expression, abot_lexer *lexer
 /* The terms from `first` on are `*count` operands. Keeps the first of each, and counts again. */
 abot_status abot_expression_drop_repeats(abot_expression *expression, size_t first, uint32_t *count,
                                          abot_error *error);
-void abot_expression_tabulate(const abot_expression *expression, unsigned char *table);
 void abot_expression_free(abot_expression *expression);
 
 #endif

@@ -16,6 +16,7 @@ typedef struct symbol {
 
 typedef struct target {
     uint32_t name, in_degree;
+    uint32_t bytes; /* of its table or formula */
 } target;
 
 typedef struct reading {
@@ -28,6 +29,7 @@ typedef struct reading {
     abot_list targets; /* of target, for each node */
     abot_list inputs;  /* of uint32_t: the names that each node reads */
     abot_list tables;  /* of bytes */
+    abot_list frames;  /* of abot_formula_frame */
 } reading;
 
 static symbol *symbol_of(const reading *in, uint32_t name) {
@@ -45,7 +47,7 @@ static abot_status add_symbols(reading *in, abot_error *error) {
 static abot_status add_node(reading *in, target node, const uint32_t *inputs, abot_error *error) {
     symbol_of(in, node.name)->node = in->shape.node_count;
     in->shape.name_bytes += abot_names_text(&in->names, node.name).length + 1;
-    ABOT_TRY(abot_rbn_shape_add(&in->shape, 1, node.in_degree, error));
+    ABOT_TRY(abot_rbn_shape_add_rule(&in->shape, node.in_degree, node.bytes, error));
     if (!abot_list_append(&in->targets, &node, 1, sizeof node) ||
         !abot_list_append(&in->inputs, inputs, node.in_degree, sizeof *inputs) ||
         !abot_list_reserve(&in->tables, (size_t)in->shape.table_bytes, 1))
@@ -54,8 +56,26 @@ static abot_status add_node(reading *in, target node, const uint32_t *inputs, ab
     return ABOT_OK;
 }
 
-static unsigned char *last_table(const reading *in, uint32_t in_degree) {
-    return (unsigned char *)in->tables.items + in->tables.count - abot_table_bytes(in_degree);
+static unsigned char *last_table(const reading *in, uint32_t bytes) {
+    return (unsigned char *)in->tables.items + in->tables.count - bytes;
+}
+
+/* Adds the rule just read: as a table, unless it has too many inputs for one. */
+static abot_status add_expression(reading *in, uint32_t name, abot_error *error) {
+    abot_formula formula = abot_expression_formula(&in->expression);
+    uint32_t in_degree = (uint32_t)in->expression.inputs.count;
+    uint32_t bytes =
+        abot_is_formula(in_degree) ? formula.count * TERM_BYTES : abot_table_bytes(in_degree);
+    ABOT_TRY(add_node(in, (target){name, in_degree, bytes}, in->expression.inputs.items, error));
+    if (abot_is_formula(in_degree)) {
+        memcpy(last_table(in, bytes), formula.terms, bytes);
+        return ABOT_OK;
+    }
+    if (!abot_list_reserve(&in->frames, formula.count, sizeof(abot_formula_frame)))
+        return abot_fail_memory(error, "the rule");
+    for (uint32_t first = 0; first < bytes; first += sizeof(uint64_t))
+        abot_formula_tabulate(formula, in_degree, in->frames.items, last_table(in, bytes), first);
+    return ABOT_OK;
 }
 
 static abot_status add_rule(reading *in, uint32_t name, abot_error *error) {
@@ -70,13 +90,7 @@ static abot_status add_rule(reading *in, uint32_t name, abot_error *error) {
         return ABOT_ERROR_FORMAT;
     }
     target_symbol->rule_line = (uint32_t)in->lexer.line;
-
-    const abot_list *inputs = &in->expression.inputs;
-    ABOT_TRY(abot_check_count("the node's number of inputs", inputs->count, 0,
-                              ABOT_RBN_MAX_IN_DEGREE, error));
-    ABOT_TRY(add_node(in, (target){name, (uint32_t)inputs->count}, inputs->items, error));
-    abot_expression_tabulate(&in->expression, last_table(in, (uint32_t)inputs->count));
-    return ABOT_OK;
+    return add_expression(in, name, error);
 }
 
 /* Spreadsheets pad rows with commas. Gives whether there were any. */
@@ -87,12 +101,26 @@ static bool skip_commas(abot_lexer *lexer) {
     return any;
 }
 
+/* Whether a token is 1, or 1.0 with any number of zeros. */
+static bool is_certain(abot_token token) {
+    abot_text text = token.text;
+    while (text.length > 2 && text.start[text.length - 1] == '0')
+        text.length--;
+    return abot_text_is(text, "1") || abot_text_is(text, "1.");
+}
+
+/* BoolNet's third column gives each rule's probability, which changes nothing where it is 1. */
 static abot_status finish_line(abot_lexer *lexer, abot_error *error) {
     bool new_column = skip_commas(lexer);
+    if (new_column &&
+        (is_certain(lexer->token) || abot_text_is(lexer->token.text, "probabilities"))) {
+        abot_lexer_next(lexer);
+        skip_commas(lexer);
+    }
     abot_token token = lexer->token;
     if (token.kind == TOKEN_END)
         return ABOT_OK;
-    if (new_column && (token.kind == TOKEN_NUMBER || abot_text_is(token.text, "probabilities")))
+    if (new_column && token.kind == TOKEN_NUMBER)
         return abot_at_token(
             abot_fail(error, ABOT_ERROR_UNSUPPORTED, "probabilistic rules", "are not supported"),
             lexer, token, error);
@@ -114,6 +142,16 @@ static bool accept_header(abot_lexer *lexer, abot_token first) {
     return true;
 }
 
+/* Its lines start as `a* = ...`, `a = True`, or with a rank, as `1: a* = ...`. */
+static bool is_booleannet(abot_lexer ahead) {
+    if (abot_lexer_accept(&ahead, TOKEN_NUMBER) && !abot_lexer_accept(&ahead, ':'))
+        return false;
+    if (!abot_lexer_accept(&ahead, TOKEN_NAME))
+        return false;
+    abot_lexer_accept(&ahead, '*');
+    return ahead.token.kind == '=';
+}
+
 static abot_status read_line(reading *in, abot_error *error) {
     abot_lexer *lexer = &in->lexer, ahead = *lexer;
     skip_commas(&ahead);
@@ -122,6 +160,11 @@ static abot_status read_line(reading *in, abot_error *error) {
     if (in->targets.count == 0)
         in->first_rule = *lexer;
     abot_token first = lexer->token;
+    if (is_booleannet(*lexer))
+        return abot_at_token(abot_fail(error, ABOT_ERROR_FORMAT, "the line",
+                                       "is in BooleanNet's format, not .bnet: write \"a* = b and "
+                                       "not c\" as \"a, b & !c\""),
+                             lexer, first, error);
     if (!abot_lexer_accept(lexer, TOKEN_NAME))
         return abot_fail_token(lexer, "the line",
                                "must start with a node's name, or with # if it is a comment",
@@ -177,23 +220,24 @@ static abot_status add_free_names(reading *in, abot_error *error) {
     for (uint32_t name = 0; name < in->symbols.count; name++) {
         if (symbol_of(in, name)->rule_line)
             continue;
-        ABOT_TRY(add_node(in, (target){name, 1}, &name, error));
+        ABOT_TRY(add_node(in, (target){name, 1, 1}, &name, error));
         *last_table(in, 1) = 2; /* the entries 0 and 1 */
     }
     return ABOT_OK;
 }
 
-static void fill_network(const reading *in, abot_rbn *rbn) {
-    const uint32_t *input_name = in->inputs.items;
+static void fill_network(reading *in, abot_rbn *rbn) {
+    uint32_t *inputs = in->inputs.items;
+    for (size_t i = 0; i < in->inputs.count; i++)
+        inputs[i] = symbol_of(in, inputs[i])->node;
     const unsigned char *table = in->tables.items;
-    for (uint32_t node = 0; node < in->targets.count; node++) {
+    for (uint32_t node = 0, first = 0; node < in->targets.count; node++) {
         target t = ((const target *)in->targets.items)[node];
-        uint32_t inputs[ABOT_RBN_MAX_IN_DEGREE];
-        for (uint32_t i = 0; i < t.in_degree; i++)
-            inputs[i] = symbol_of(in, *input_name++)->node;
-        memcpy(abot_rbn_add_node(rbn, node, inputs, t.in_degree), table,
-               abot_table_bytes(t.in_degree));
-        table += abot_table_bytes(t.in_degree);
+        memcpy(
+            abot_rbn_add_node(rbn, node, t.in_degree ? inputs + first : NULL, t.in_degree, t.bytes),
+            table, t.bytes);
+        first += t.in_degree;
+        table += t.bytes;
         abot_text name = abot_names_text(&in->names, t.name);
         abot_rbn_name_node(rbn, node, name.start, name.length);
     }
@@ -234,6 +278,7 @@ abot_status abot_rbn_parse_bnet(const char *text, size_t size, abot_rbn **rbn, a
     free(in.targets.items);
     free(in.inputs.items);
     free(in.tables.items);
+    free(in.frames.items);
     return status;
 }
 

@@ -7,25 +7,15 @@
 #include "base/order.h"
 
 typedef struct operand {
-    const abot_term *terms;
+    const unsigned char *terms;
     uint32_t size;
     bool is_repeat;
 } operand;
 
-static uint64_t key_of(const abot_term *term) {
-    return (uint64_t)term->number << 32 | (unsigned)term->kind << 1 | term->negated;
-}
-
 static int compare_trees(const operand *a, const operand *b) {
     if (a->size != b->size)
         return a->size < b->size ? -1 : 1;
-    for (const abot_term *x = a->terms, *y = b->terms; x < a->terms + a->size; x++, y++) {
-        if (x->size != y->size)
-            return x->size < y->size ? -1 : 1;
-        if (key_of(x) != key_of(y))
-            return key_of(x) < key_of(y) ? -1 : 1;
-    }
-    return 0;
+    return memcmp(a->terms, b->terms, (size_t)a->size * TERM_BYTES);
 }
 
 static bool by_place(const void *a, const void *b) {
@@ -43,12 +33,12 @@ abot_status abot_expression_drop_repeats(abot_expression *expression, size_t fir
     operand *operands = calloc(given, sizeof *operands);
     if (!operands)
         return abot_fail_memory(error, "the rule");
-    abot_term *terms = expression->terms.items;
+    unsigned char *terms = expression->terms.items;
     size_t end = expression->terms.count;
     for (uint32_t i = 0; i < given; i++) {
-        uint32_t size = terms[end - 1].size;
+        uint32_t size = abot_term_before(abot_expression_formula(expression), (uint32_t)end).size;
         end -= size;
-        operands[i] = (operand){.terms = terms + end, .size = size};
+        operands[i] = (operand){.terms = terms + end * TERM_BYTES, .size = size};
     }
     ABOT_ASSERT(end == first);
 
@@ -60,7 +50,8 @@ abot_status abot_expression_drop_repeats(abot_expression *expression, size_t fir
     *count = 0;
     for (uint32_t i = 0; i < given; i++)
         if (!operands[i].is_repeat) {
-            memmove(terms + end, operands[i].terms, operands[i].size * sizeof *terms);
+            memmove(terms + end * TERM_BYTES, operands[i].terms,
+                    (size_t)operands[i].size * TERM_BYTES);
             end += operands[i].size;
             ++*count;
         }

@@ -1,18 +1,22 @@
 /* Writing a network as .bnet text. A table becomes a rule by branching on each input. Hosted. */
 #include "base/file.h"
 #include "rbn/bnet.h"
+#include "rbn/branch.h"
 
 #include <inttypes.h>
 
-/* The entries of a table in which the inputs before `input` are fixed. */
-typedef struct branch {
-    uint32_t input, first, count;
-} branch;
+/* What is left to write of a formula: a term, or what closes it. */
+typedef struct pending {
+    uint32_t end;
+    uint8_t parent; /* its kind */
+    bool is_first, is_closing;
+} pending;
 
 typedef struct writing {
     FILE *file;
     const abot_rbn *rbn;
     abot_rbn_rule rule;
+    pending *stack; /* room for one a term */
 } writing;
 
 static void write_name(const writing *out, uint32_t node) {
@@ -22,32 +26,11 @@ static void write_name(const writing *out, uint32_t node) {
         fprintf(out->file, "x%" PRIu32, node);
 }
 
-static branch half_of(branch whole, uint32_t value) {
-    return (branch){whole.input + 1, whole.first + value * (whole.count / 2), whole.count / 2};
-}
-
-static bool halves_agree(const unsigned char *table, branch whole) {
-    uint32_t half = whole.count / 2;
-    if (half >= 8)
-        return memcmp(table + whole.first / 8, table + (whole.first + half) / 8, half / 8) == 0;
-    for (uint32_t i = whole.first; i < whole.first + half; i++)
-        if (abot_table_entry(table, i) != abot_table_entry(table, i + half))
-            return false;
-    return true;
-}
-
-/* Skips the inputs that have no effect. A constant ends as one entry. */
-static branch simplify(const unsigned char *table, branch b) {
-    while (b.count > 1 && halves_agree(table, b))
-        b = half_of(b, 0);
-    return b;
-}
-
-static bool is_always(const unsigned char *table, branch b, unsigned value) {
+static bool is_always(const unsigned char *table, abot_branch b, unsigned value) {
     return b.count == 1 && abot_table_entry(table, b.first) == value;
 }
 
-static void write_input(const writing *out, branch b, uint32_t value) {
+static void write_input(const writing *out, abot_branch b, uint32_t value) {
     if (!value)
         fputc('!', out->file);
     write_name(out, abot_rbn_input(out->rbn, out->rule, b.input));
@@ -55,12 +38,13 @@ static void write_input(const writing *out, branch b, uint32_t value) {
 
 /* `b` is simplified, and not constant. */
 // NOLINTNEXTLINE(misc-no-recursion): once for each input.
-static void write_branch(const writing *out, branch b, bool inside_and) {
+static void write_branch(const writing *out, abot_branch b, bool inside_and) {
     const unsigned char *table = out->rule.table;
-    branch halves[] = {simplify(table, half_of(b, 0)), simplify(table, half_of(b, 1))};
+    abot_branch halves[] = {abot_branch_simplify(table, abot_branch_half(b, 0)),
+                            abot_branch_simplify(table, abot_branch_half(b, 1))};
     /* A constant half goes first, where it needs no operand of its own. */
     uint32_t value = halves[0].count > 1;
-    branch first = halves[value], second = halves[!value];
+    abot_branch first = halves[value], second = halves[!value];
     if (is_always(table, first, 0) || second.count == 1) {
         write_input(out, b, is_always(table, first, 0) ? !value : value);
         if (second.count > 1) {
@@ -84,18 +68,76 @@ static void write_branch(const writing *out, branch b, bool inside_and) {
     fputs(inside_and ? ")" : "", out->file);
 }
 
+static void write_table(const writing *out) {
+    abot_branch whole = abot_branch_simplify(out->rule.table, abot_whole_table(out->rule));
+    if (whole.count > 1)
+        write_branch(out, whole, false);
+    else
+        fputc(is_always(out->rule.table, whole, 1) ? '1' : '0', out->file);
+}
+
+/* What goes before a term's operands, so that they are read back as the same tree; or NULL. */
+static const char *opening_of(abot_formula formula, pending item) {
+    static const char *const calls[] = {[TERM_ALL] = "all(",
+                                        [TERM_ANY] = "any(",
+                                        [TERM_SUM_ABOVE] = "sumgt(",
+                                        [TERM_SUM_BELOW] = "sumlt(",
+                                        [TERM_SUM_IS] = "sumis("};
+    abot_term term = abot_term_before(formula, item.end);
+    if (term.kind >= TERM_SUM_ABOVE ||
+        abot_term_before(formula, item.end - 1).size + 1 == term.size)
+        return calls[term.kind];
+    return term.negated || item.parent == TERM_ALL || item.parent == term.kind ? "(" : NULL;
+}
+
+static void write_formula(const writing *out) {
+    abot_formula formula = abot_rule_formula(out->rule);
+    size_t count = 0;
+    out->stack[count++] = (pending){formula.count, .is_first = true};
+    while (count) {
+        pending item = out->stack[--count];
+        abot_term term = abot_term_before(formula, item.end);
+        if (item.is_closing) {
+            if (term.kind >= TERM_SUM_ABOVE)
+                fprintf(out->file, ", %" PRIu32, term.number);
+            fputc(')', out->file);
+            continue;
+        }
+        if (!item.is_first)
+            fputs(item.parent == TERM_ALL   ? " & "
+                  : item.parent == TERM_ANY ? " | "
+                                            : ", ",
+                  out->file);
+        fputs(term.negated ? "!" : "", out->file);
+        const char *opening = term.size > 1 ? opening_of(formula, item) : NULL;
+        if (opening) {
+            fputs(opening, out->file);
+            out->stack[count++] = (pending){item.end, .is_closing = true};
+        } else if (term.kind == TERM_INPUT) {
+            write_name(out, abot_rbn_input(out->rbn, out->rule, term.number));
+        } else if (term.size == 1) {
+            fputc(term.kind == TERM_ALL ? '1' : '0', out->file);
+        }
+        for (uint32_t at = item.end - 1, first = item.end - term.size, size; at > first;
+             at -= size) {
+            size = abot_term_before(formula, at).size;
+            out->stack[count++] = (pending){at, (uint8_t)term.kind, at - size == first};
+        }
+    }
+}
+
 static void write_rules(FILE *file, const void *context) {
-    writing out = {.file = file, .rbn = context};
+    writing out = *(const writing *)context;
+    out.file = file;
     fputs("targets, factors\n", file);
     for (uint32_t node = 0; node < out.rbn->shape.node_count && !ferror(file); node++) {
         out.rule = abot_rbn_rule_of(out.rbn, node);
         write_name(&out, node);
         fputs(", ", file);
-        branch whole = simplify(out.rule.table, (branch){.count = 1U << out.rule.in_degree});
-        if (whole.count > 1)
-            write_branch(&out, whole, false);
+        if (abot_is_formula(out.rule.in_degree))
+            write_formula(&out);
         else
-            fputc(is_always(out.rule.table, whole, 1) ? '1' : '0', file);
+            write_table(&out);
         fputc('\n', file);
     }
 }
@@ -127,5 +169,9 @@ abot_status abot_rbn_write_bnet(const abot_rbn *rbn, const char *path, abot_erro
     }
     abot_names_free(&seen);
     ABOT_TRY(status);
-    return abot_file_replace(path, write_rules, rbn, error);
+    writing out = {.rbn = rbn, .stack = calloc(rbn->shape.most_terms + 1, sizeof *out.stack)};
+    status = out.stack ? abot_file_replace(path, write_rules, &out, error)
+                       : abot_fail_memory(error, "a rule");
+    free(out.stack);
+    return status;
 }

@@ -53,6 +53,7 @@ abot_status abot_rbn_derrida(const abot_rbn *rbn, double *distances, size_t coun
     ABOT_REQUIRE(rbn, error);
     ABOT_REQUIRE(distances, error);
     ABOT_TRY(abot_check_count("count", count, 0, rbn->shape.node_count + 1, error));
+    ABOT_TRY(abot_rbn_require_tables(rbn, error));
     int32_t *spectrum = calloc((size_t)1 << rbn->shape.max_in_degree, sizeof *spectrum);
     if (!spectrum)
         return abot_fail_memory(error, "a table's spectrum");

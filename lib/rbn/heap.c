@@ -29,12 +29,28 @@ abot_status abot_rbn_create_from_tables(const abot_rbn_tables *tables, abot_rbn 
     return ABOT_OK;
 }
 
+abot_status abot_rbn_shape_add_rule(abot_rbn_shape *shape, uint32_t in_degree, uint32_t bytes,
+                                    abot_error *error) {
+    if (!abot_is_formula(in_degree))
+        return abot_rbn_shape_add(shape, 1, in_degree, error);
+    ABOT_TRY(abot_check_count("node_count", ++shape->node_count, 1, ABOT_RBN_MAX_NODES, error));
+    if (in_degree > shape->max_in_degree)
+        shape->max_in_degree = in_degree;
+    if (bytes / TERM_BYTES > shape->most_terms)
+        shape->most_terms = bytes / TERM_BYTES;
+    shape->input_count += in_degree;
+    shape->table_bytes += bytes;
+    return abot_check_count("the tables' size in bytes", shape->table_bytes, 0,
+                            ABOT_RBN_MAX_TABLE_BYTES, error);
+}
+
 abot_status abot_rbn_allocate(const abot_rbn_shape *shape, abot_rbn **rbn, abot_error *error) {
     size_t size;
     ABOT_TRY(abot_rbn_measure(shape, &size, error));
     void *memory;
     ABOT_TRY(abot_allocate("the network", size, &memory, error));
     *rbn = abot_rbn_place(shape, memory);
+    (*rbn)->formula_value = abot_rbn_formula_value;
     (*rbn)->on_heap = true;
     return ABOT_OK;
 }

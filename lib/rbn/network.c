@@ -23,6 +23,14 @@ abot_status abot_rbn_shape_add(abot_rbn_shape *shape, uint32_t count, uint32_t i
                             ABOT_RBN_MAX_TABLE_BYTES, error);
 }
 
+abot_status abot_rbn_require_tables(const abot_rbn *rbn, abot_error *error) {
+    if (!rbn->shape.most_terms)
+        return ABOT_OK;
+    return abot_fail_expected(error, ABOT_ERROR_LIMIT, "a rule",
+                              "has too many inputs for the truth table that this needs",
+                              rbn->shape.max_in_degree, ABOT_RBN_MAX_IN_DEGREE);
+}
+
 static const abot_rbn_kernel *kernel_for(const abot_rbn_shape *shape) {
     const abot_rbn_kernel *kernel = ABOT_PICK_KERNEL(abot_rbn_kernel, shape->isa);
     bool fits = shape->node_count <= VECTOR_NODES && shape->max_in_degree <= VECTOR_IN_DEGREE;
@@ -39,7 +47,7 @@ static char *lay_out(abot_rbn *rbn, abot_block *block) {
     else
         rbn->wide_inputs = abot_block_take(block, shape->input_count, sizeof(uint32_t));
     rbn->tables = abot_block_take(block, shape->table_bytes, 1);
-    if (shape->input_count != nodes * shape->max_in_degree) {
+    if (shape->most_terms || shape->input_count != nodes * shape->max_in_degree) {
         rbn->input_starts = abot_block_take(block, nodes + 1, sizeof(uint32_t));
         rbn->table_starts = abot_block_take(block, nodes + 1, sizeof(uint32_t));
     }
@@ -73,10 +81,10 @@ abot_rbn *abot_rbn_place(const abot_rbn_shape *shape, void *memory) {
 }
 
 unsigned char *abot_rbn_add_node(abot_rbn *rbn, uint32_t node, const uint32_t *inputs,
-                                 uint32_t in_degree) {
+                                 uint32_t in_degree, uint32_t bytes) {
     if (rbn->input_starts) {
         rbn->input_starts[node + 1] = rbn->input_starts[node] + in_degree;
-        rbn->table_starts[node + 1] = rbn->table_starts[node] + abot_table_bytes(in_degree);
+        rbn->table_starts[node + 1] = rbn->table_starts[node] + bytes;
     }
     abot_rbn_rule rule = abot_rbn_rule_of(rbn, node);
     for (uint32_t i = 0; i < in_degree; i++) {
@@ -85,7 +93,7 @@ unsigned char *abot_rbn_add_node(abot_rbn *rbn, uint32_t node, const uint32_t *i
         else
             rbn->wide_inputs[rule.first_input + i] = inputs[i];
     }
-    return memset(rule.table, 0, abot_table_bytes(in_degree));
+    return memset(rule.table, 0, bytes);
 }
 
 void abot_rbn_name_node(abot_rbn *rbn, uint32_t node, const char *name, size_t length) {
@@ -101,7 +109,7 @@ void abot_rbn_finish(abot_rbn *rbn) {
         hash = abot_scramble(hash ^ rule.in_degree);
         for (uint32_t i = 0; i < rule.in_degree; i++)
             hash = abot_scramble(hash ^ abot_rbn_input(rbn, rule, i));
-        for (uint32_t i = 0; i < abot_table_bytes(rule.in_degree); i++)
+        for (uint32_t i = 0; i < rule.bytes; i++)
             hash = abot_scramble(hash ^ rule.table[i]);
     }
     rbn->fingerprint = hash;

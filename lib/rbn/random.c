@@ -68,7 +68,8 @@ static void draw_node(abot_rbn *rbn, uint32_t node, const abot_rbn_options *o,
         if ((input != node || o->allow_self_inputs) && !abot_array_holds(inputs, count, input))
             inputs[count++] = input;
     }
-    unsigned char *table = abot_rbn_add_node(rbn, node, inputs, o->in_degree);
+    unsigned char *table =
+        abot_rbn_add_node(rbn, node, inputs, o->in_degree, abot_table_bytes(o->in_degree));
     double bias = node < o->output_count ? o->output_bias : o->bias;
     for (uint32_t index = 0; index < 1U << o->in_degree; index++)
         abot_table_put(table, index, abot_random_uniform(random) < bias);

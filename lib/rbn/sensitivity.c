@@ -22,6 +22,7 @@ uint32_t abot_rbn_influence(abot_rbn_rule rule, uint32_t which) {
 abot_status abot_rbn_sensitivity(const abot_rbn *rbn, double *sensitivity, abot_error *error) {
     ABOT_REQUIRE(rbn, error);
     ABOT_REQUIRE(sensitivity, error);
+    ABOT_TRY(abot_rbn_require_tables(rbn, error));
     double sum = 0;
     for (uint32_t node = 0; node < rbn->shape.node_count; node++) {
         abot_rbn_rule rule = abot_rbn_rule_of(rbn, node);

@@ -18,7 +18,9 @@ static abot_status advance(cycle_search *c, abot_rbn_state *state, abot_error *e
     const abot_rbn_shape *shape = &state->rbn->shape;
     abot_rbn_advance(state, 1);
     c->progress.done++;
-    uint64_t effort = state->rbn->kernel ? STATE_BYTES : shape->node_count + shape->input_count;
+    uint64_t effort = state->rbn->kernel
+                          ? STATE_BYTES
+                          : shape->node_count + shape->input_count + shape->most_terms;
     return abot_rbn_spend(&c->progress, effort, error);
 }
 

@@ -7,49 +7,41 @@ void abot_rbn_pass_header(abot_stream *s, abot_rbn_saved_header *header) {
     abot_pass_bool(s, &header->named);
 }
 
-static bool is_possible(const abot_rbn_saved_header *header, const abot_rbn_saved_node *node) {
-    bool has_spare_bits = node->in_degree < 3 && node->table[0] >> (1 << node->in_degree);
-    bool has_bad_name =
-        header->named && (node->name_length == 0 || memchr(node->name, 0, node->name_length));
-    return !has_spare_bits && !has_bad_name &&
-           abot_rbn_check_inputs(node->inputs, node->in_degree, header->node_count, 0, NULL) ==
-               ABOT_OK;
-}
-
-void abot_rbn_pass_node(abot_stream *s, const abot_rbn_saved_header *header,
-                        abot_rbn_saved_node *node) {
-    abot_pass_count(s, &node->in_degree, ABOT_RBN_MAX_IN_DEGREE);
-    abot_pass_u32s(s, node->inputs, node->in_degree);
-    node->table = abot_pass_view(s, node->table, abot_table_bytes(node->in_degree));
-    if (header->named) {
-        abot_pass_u32(s, &node->name_length);
-        node->name = abot_pass_view(s, node->name, node->name_length);
+void abot_rbn_pass_rule(abot_stream *s, const abot_rbn_saved_header *header, uint32_t in_degree,
+                        abot_rbn_saved_rule *rule) {
+    if (abot_is_formula(in_degree)) {
+        abot_stream_require(s, s->version >= 2);
+        abot_pass_count(s, &rule->bytes, ABOT_RBN_MAX_TABLE_BYTES);
+    } else {
+        rule->bytes = abot_table_bytes(in_degree);
     }
-    if (s->loading && !s->failed)
-        abot_stream_require(s, is_possible(header, node));
+    rule->table = abot_pass_view(s, rule->table, rule->bytes);
+    if (header->named) {
+        abot_pass_u32(s, &rule->name_length);
+        rule->name = abot_pass_view(s, rule->name, rule->name_length);
+    }
 }
 
 static void save_network(abot_stream *s, void *handle) {
     const abot_rbn *rbn = handle;
     abot_rbn_saved_header header = {rbn->shape.node_count, rbn->shape.isa, rbn->names != NULL};
     abot_rbn_pass_header(s, &header);
-    abot_rbn_saved_node node = {0};
-    for (uint32_t n = 0; n < rbn->shape.node_count; n++) {
-        abot_rbn_rule rule = abot_rbn_rule_of(rbn, n);
-        node.in_degree = rule.in_degree;
-        node.table = rule.table;
+    for (uint32_t node = 0; node < rbn->shape.node_count; node++) {
+        abot_rbn_rule rule = abot_rbn_rule_of(rbn, node);
+        abot_pass_u32(s, &rule.in_degree);
         for (uint32_t i = 0; i < rule.in_degree; i++)
-            node.inputs[i] = abot_rbn_input(rbn, rule, i);
+            abot_pass_u32(s, &(uint32_t){abot_rbn_input(rbn, rule, i)});
+        abot_rbn_saved_rule saved = {.table = rule.table, .bytes = rule.bytes};
         if (rbn->names) {
-            node.name = rbn->names[n];
-            node.name_length = (uint32_t)strlen(node.name);
+            saved.name = rbn->names[node];
+            saved.name_length = (uint32_t)strlen(saved.name);
         }
-        abot_rbn_pass_node(s, &header, &node);
+        abot_rbn_pass_rule(s, &header, rule.in_degree, &saved);
     }
 }
 
 const abot_snapshot_kind abot_rbn_snapshot = {.tag = {'R', 'B', 'N', ' '},
-                                              .version = 1,
+                                              .version = 2,
                                               .wrong_kind = "is not of a Boolean network",
                                               .pass = save_network};
 

@@ -24,6 +24,10 @@ static void lay_out(abot_rbn_state *state, abot_block *block) {
     state->scratch = abot_block_take(block, state->bytes, 1);
     if (rbn->kernel && fits_a_word(state->input_count) && fits_a_word(state->output_count))
         state->scatter = abot_block_take(block, 1, sizeof *state->scatter);
+    if (rbn->shape.most_terms) {
+        state->formula_inputs = abot_block_take(block, rbn->shape.max_in_degree, sizeof(uint64_t));
+        state->frames = abot_block_take(block, rbn->shape.most_terms, sizeof *state->frames);
+    }
 }
 
 abot_status abot_rbn_state_size(const abot_rbn *rbn, uint32_t input_count, uint32_t output_count,

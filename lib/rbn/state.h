@@ -16,6 +16,8 @@ struct abot_rbn_state {
     uint32_t input_count, output_count;
     uint32_t *input_places, *output_places; /* an input's may be ABOT_RBN_NO_NODE */
     abot_rbn_scatter *scatter; /* only with a kernel, and one word each of inputs and outputs */
+    uint64_t *formula_inputs;  /* room to evaluate the network's formulas, if it has any */
+    abot_formula_frame *frames;
     bool on_heap;
 };
 
@@ -44,6 +46,9 @@ static inline void abot_rbn_overwrite(abot_rbn_state *state, uint32_t place, uns
 /* Checks a list of nodes, where NULL stands for all of them. */
 abot_status abot_rbn_check_nodes(const abot_rbn_state *state, const uint32_t *nodes, size_t count,
                                  abot_error *error);
+
+/* The next value of a node whose rule is a formula. Hosted. */
+unsigned abot_rbn_formula_value(const abot_rbn_state *state, uint32_t node);
 
 /* abot_rbn_state_step(), unchecked. */
 void abot_rbn_advance(abot_rbn_state *state, uint64_t steps);

@@ -19,20 +19,25 @@ static inline __attribute__((always_inline)) void step_regular(const abot_rbn *r
     }
 }
 
-static unsigned next_value(const abot_rbn *rbn, const unsigned char *values, uint32_t node) {
+static unsigned next_value(const abot_rbn_state *state, uint32_t node) {
+    const abot_rbn *rbn = state->rbn;
     abot_rbn_rule rule = abot_rbn_rule_of(rbn, node);
+    if (abot_is_formula(rule.in_degree))
+        return rbn->formula_value(state, node);
     unsigned index = 0;
     for (uint32_t i = 0; i < rule.in_degree; i++)
         index = 2 * index +
-                abot_place_get(values, abot_rbn_place_of(rbn, abot_rbn_input(rbn, rule, i)));
+                abot_place_get(state->values, abot_rbn_place_of(rbn, abot_rbn_input(rbn, rule, i)));
     return abot_table_entry(rule.table, index);
 }
 
-static void step_bytes(const abot_rbn *rbn, const unsigned char *now, unsigned char *next) {
+static void step_bytes(const abot_rbn_state *state, unsigned char *next) {
+    const abot_rbn *rbn = state->rbn;
+    const unsigned char *now = state->values;
     uint32_t in_degree = rbn->shape.max_in_degree;
     if (rbn->input_starts) {
         for (uint32_t node = 0; node < rbn->shape.node_count; node++)
-            next[node] = (unsigned char)next_value(rbn, now, node);
+            next[node] = (unsigned char)next_value(state, node);
     } else if (in_degree == 3 && rbn->narrow_inputs) {
         step_regular(rbn, now, next, 3, true);
     } else if (in_degree == 3) {
@@ -60,7 +65,7 @@ void abot_rbn_advance(abot_rbn_state *state, uint64_t steps) {
     }
     for (; steps; steps--) {
         unsigned char *now = state->values, *next = state->scratch;
-        step_bytes(state->rbn, now, next);
+        step_bytes(state, next);
         restore_clamped(state, now, next);
         state->values = next;
         state->scratch = now;
@@ -75,7 +80,7 @@ abot_status abot_rbn_state_step(abot_rbn_state *state, uint64_t steps, abot_erro
 
 static void update_node(abot_rbn_state *state, uint32_t node) {
     const abot_rbn *rbn = state->rbn;
-    abot_rbn_overwrite(state, abot_rbn_place_of(rbn, node), next_value(rbn, state->values, node));
+    abot_rbn_overwrite(state, abot_rbn_place_of(rbn, node), next_value(state, node));
 }
 
 abot_status abot_rbn_state_update(abot_rbn_state *state, const uint32_t *nodes, size_t count,

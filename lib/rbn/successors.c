@@ -19,9 +19,10 @@ static void index_by(abot_rbn_group *group, uint32_t node, uint32_t stride) {
         group->index_parts[node / PART_BITS][part] += (part >> node % PART_BITS & 1) * stride;
 }
 
-static void fill_wide_group(abot_rbn_group *group, const abot_rbn *rbn, uint32_t node) {
+static void fill_wide_group(abot_rbn_group *group, const abot_rbn *rbn, uint32_t node,
+                            const unsigned char *table) {
     abot_rbn_rule rule = abot_rbn_rule_of(rbn, node);
-    group->wide_table = rule.table;
+    group->wide_table = table;
     group->wide_node = node;
     for (uint32_t i = 0; i < rule.in_degree; i++)
         index_by(group, abot_rbn_input(rbn, rule, i), 1U << (rule.in_degree - 1 - i));
@@ -59,7 +60,8 @@ static uint32_t closest_node(const abot_rbn *rbn, uint32_t nodes, uint32_t input
     return best;
 }
 
-void abot_rbn_successors_init(abot_rbn_successors *successors, const abot_rbn *rbn) {
+void abot_rbn_successors_init(abot_rbn_successors *successors, const abot_rbn *rbn,
+                              const unsigned char *const *tables) {
     successors->group_count = 0;
     for (uint32_t left = (1U << rbn->shape.node_count) - 1; left;) {
         abot_rbn_group *group = &successors->groups[successors->group_count++];
@@ -74,7 +76,7 @@ void abot_rbn_successors_init(abot_rbn_successors *successors, const abot_rbn *r
             left &= ~members;
         }
         if (__builtin_popcount(inputs) > GROUP_INPUTS)
-            fill_wide_group(group, rbn, lowest_node(members));
+            fill_wide_group(group, rbn, lowest_node(members), tables[lowest_node(members)]);
         else
             fill_group(group, rbn, members, inputs);
     }

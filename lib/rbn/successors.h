@@ -27,7 +27,9 @@ typedef struct abot_rbn_successors {
     abot_rbn_group groups[ABOT_RBN_MAX_EXHAUSTIVE_NODES];
 } abot_rbn_successors;
 
-void abot_rbn_successors_init(abot_rbn_successors *successors, const abot_rbn *rbn);
+/* `tables` has each node's, even where the network has a formula. */
+void abot_rbn_successors_init(abot_rbn_successors *successors, const abot_rbn *rbn,
+                              const unsigned char *const *tables);
 
 /* The successors of PART_STATES states, from a multiple of that. */
 void abot_rbn_successors_from(const abot_rbn_successors *successors, uint32_t first,

@@ -94,8 +94,8 @@ abot_status abot_rbn_init_from_tables(void *memory, size_t memory_size,
     *rbn = abot_rbn_place(&plan.shape, memory);
     for (uint32_t node = 0, first = 0; node < t->node_count; first += t->in_degrees[node++]) {
         uint32_t in_degree = t->in_degrees[node];
-        unsigned char *table =
-            abot_rbn_add_node(*rbn, node, in_degree ? t->inputs + first : NULL, in_degree);
+        unsigned char *table = abot_rbn_add_node(*rbn, node, in_degree ? t->inputs + first : NULL,
+                                                 in_degree, abot_table_bytes(in_degree));
         for (uint32_t index = 0; index < 1U << in_degree; index++)
             abot_table_put(table, index, *entry++);
         if (t->names)
@@ -113,8 +113,10 @@ abot_status abot_rbn_get_tables(const abot_rbn *rbn, uint32_t *in_degrees, size_
         ABOT_TRY(abot_check_length("node_count", node_count, rbn->shape.node_count, error));
     if (inputs)
         ABOT_TRY(abot_check_length("input_count", input_count, rbn->shape.input_count, error));
-    if (entries)
+    if (entries) {
+        ABOT_TRY(abot_rbn_require_tables(rbn, error));
         ABOT_TRY(abot_check_length("entry_count", entry_count, rbn->shape.entry_count, error));
+    }
 
     for (uint32_t node = 0; node < rbn->shape.node_count; node++) {
         abot_rbn_rule rule = abot_rbn_rule_of(rbn, node);

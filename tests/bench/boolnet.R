@@ -1,5 +1,5 @@
 # BoolNet's side of rbn.c, on the files that it leaves. usage: Rscript boolnet.R CASE FOLDER
-# Prints the seconds of one unit of work, and writes the same answer as rbn.c.
+# Prints the seconds of one unit of work, and writes the same answer as rbn.c or rbn_cases.py.
 library(BoolNet)
 arguments <- commandArgs(trailingOnly = TRUE)
 setwd(arguments[2])
@@ -18,6 +18,14 @@ if (arguments[1] == "step") {
   runs <- lapply(1:2, function(run) search(startStates = list(walk[-1]), canonical = FALSE))
   seconds <- runs[[2]]$seconds / walk[1]
   answer <- colSums(getAttractorSequence(runs[[2]]$found, 1))
+} else if (arguments[1] == "large") {
+  run <- search(method = "sat.exhaustive")
+  seconds <- run$seconds
+  answer <- unlist(lapply(seq_along(run$found$attractors), function(i) {
+    states <- as.matrix(getAttractorSequence(run$found, i))
+    t(cbind(states, states[seq_len(nrow(states)) %% nrow(states) + 1, , drop = FALSE]))
+  }))
+  writeLines(network$genes, "names")
 } else {
   run <- search(method = "exhaustive")
   seconds <- run$seconds

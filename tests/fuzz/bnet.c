@@ -6,20 +6,30 @@
 #include <strings.h>
 
 static void assert_same_dynamics(const abot_rbn *first, const abot_rbn *second) {
-    plain_network plain = plain_copy(first);
-    assert_int_equal(info_of(second).node_count, plain.nodes);
-    for (uint32_t node = 0; node < plain.nodes; node++)
+    uint32_t nodes = info_of(first).node_count;
+    assert_int_equal(info_of(second).node_count, nodes);
+    for (uint32_t node = 0; node < nodes; node++)
         assert_string_equal(abot_rbn_node_name(first, node), abot_rbn_node_name(second, node));
-    abot_rbn_state *running = state_for(second, 0, 0);
+    abot_rbn_state *running = state_for(second, 0, 0), *original = state_for(first, 0, 0);
+    /* The plain model has only tables, so a formula is stepped beside its original. */
+    bool has_tables = info_of(first).max_in_degree <= ABOT_RBN_MAX_IN_DEGREE;
+    plain_network plain =
+        has_tables ? plain_copy(first) : (plain_network){nodes, .values = malloc(nodes)};
     abot_random random;
     abot_random_init(&random, 1, 0);
     for (int start = 0; start < 4; start++) {
         scramble(running, &plain, &random);
-        plain_step(&plain);
+        assert_ok(abot_rbn_state_set(original, NULL, plain.values, nodes, &error));
+        assert_ok(abot_rbn_state_step(original, 1, &error));
+        if (has_tables)
+            plain_step(&plain);
+        else
+            assert_ok(abot_rbn_state_get(original, NULL, plain.values, nodes, &error));
         assert_ok(abot_rbn_state_step(running, 1, &error));
         assert_same_values(running, &plain);
     }
     abot_rbn_state_destroy(running);
+    abot_rbn_state_destroy(original);
     plain_free(&plain);
 }
 

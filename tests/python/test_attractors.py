@@ -1,8 +1,12 @@
 """`adaptbot attractors`."""
 
 import json
+import os
+import pickle
 import shutil
+import signal
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
@@ -62,9 +66,53 @@ def test_bad_files_get_one_line(cli):
     Path("twice.bnet").write_text("a, b\nb, a\na, !b\n")
     words = 'twice.bnet: line 3, column 1: the node already has a rule on line 1 (got "a")'
     assert words in cli.refuses("attractors", "twice.bnet")
-    ab.rbn.BooleanNetwork(100).write_bnet("large.bnet")
-    assert "(got 100, expected 28)" in cli.refuses("attractors", "large.bnet", "--json")
     assert "absent.bnet" in cli.refuses("attractors", "absent.bnet")
+
+
+@pytest.fixture
+def solver():
+    try:
+        ab.rbn.BooleanNetwork(4).attractors(method="sat")
+    except ab.UnsupportedError:
+        pytest.skip("the library was built without CaDiCaL")
+
+
+def chain(nodes, first):
+    return f"x0, {first}\n" + "".join(f"x{i}, x{i - 1}\n" for i in range(1, nodes))
+
+
+@pytest.mark.parametrize("nodes", [29, 33, 70])
+def test_a_large_model_has_its_states_and_no_basins(cli, solver, nodes):
+    Path("a.bnet").write_text(chain(nodes - 1, "on & !x0"))
+    found = json.loads(cli("attractors", "a.bnet", "--json"))
+    waves = [{f"x{i}": (i + phase) % 2 for i in range(nodes - 1)} | {"on": 1} for phase in (1, 0)]
+    assert found == [
+        {"length": 1, "basin": None, "states": [dict.fromkeys(waves[0], 0)]},
+        {"length": 2, "basin": None, "states": waves if nodes % 2 else waves[::-1]},
+    ]
+    attractors = ab.rbn.BooleanNetwork.read_bnet("a.bnet").attractors()
+    assert repr(attractors) == "<Attractors of length 1, 2>"
+    cycle = pickle.loads(pickle.dumps(attractors))[1]
+    assert cycle.states.tolist() == [list(state.values()) for state in found[1]["states"]]
+    assert cli("attractors", "a.bnet").startswith(
+        f"{nodes} nodes, 2 attractors. Each line names the nodes at 1.\n"
+        "Inputs, which keep their values: on\n\nFixed point\n  (none)\n\nCycle of 2 states\n  x"
+    )
+
+
+def test_too_many_attractors_are_refused_with_the_way_out(cli, solver):
+    Path("inputs.bnet").write_text("y, " + " | ".join(f"x{i}" for i in range(46)))
+    assert "a rule of 0 or 1" in cli.refuses("attractors", "inputs.bnet", "--json")
+    Path("ring.bnet").write_text(chain(40, "x39"))
+    words = "ring.bnet: the network has too many attractors to list"
+    assert words in cli.refuses("attractors", "ring.bnet")
+    assert "--max-states (got 50)" in cli.refuses("attractors", "ring.bnet", "--max-states", "50")
+
+
+def test_ctrl_c_ends_a_sat_search(solver):
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+        ab.rbn.BooleanNetwork(60, 3, bias=0.5, seed=1).attractors()
 
 
 def as_set(cycles):

@@ -110,7 +110,12 @@ def test_ctrl_c_ends_an_endless_call(call):
     [
         (lambda s: ab.rbn.BooleanNetwork(bais=0.5), TypeError, "bais"),
         (lambda s: ab.rbn.BooleanNetwork(100, 30), ab.LimitError, "expected 24"),
-        (lambda s: ab.rbn.BooleanNetwork(100).attractors(), ab.LimitError, "expected 28"),
+        (
+            lambda s: ab.rbn.BooleanNetwork(100).attractors(method="exhaustive"),
+            ab.LimitError,
+            "expected 28",
+        ),
+        (lambda s: s.network.attractors(method="SAT"), ab.ArgumentError, "method"),
         (lambda s: ab.rbn.BooleanNetwork.parse_bnet("a, b c"), ab.FormatError, "line 1, column 6"),
         (
             lambda s: ab.rbn.BooleanNetwork.from_tables([[0]], [[1]]),

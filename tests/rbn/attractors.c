@@ -7,12 +7,6 @@ static abot_rbn_attractors *attractors_of(const abot_rbn *rbn) {
     return attractors;
 }
 
-static abot_rbn_attractor attractor_at(const abot_rbn_attractors *attractors, uint32_t index) {
-    abot_rbn_attractor attractor = {sizeof attractor};
-    assert_ok(abot_rbn_attractors_get(attractors, index, &attractor, &error));
-    return attractor;
-}
-
 /* `expected` is "length/basin" for each. Destroys the network. */
 static void assert_attractors(abot_rbn *rbn, const char *expected) {
     abot_rbn_attractors *attractors = attractors_of(rbn);
@@ -91,15 +85,6 @@ TEST(random_networks_agree_with_brute_force) {
         }
     assert_as_brute_force(network_from(network_options(16, 15, 0.5, 1)));
     assert_as_brute_force(ragged_network(16, 16, ABOT_ISA_AUTO, 1));
-}
-
-/* Each node copies the one before, and node 0 follows `feedback`. */
-static abot_rbn *shift_register(int nodes, const char *feedback) {
-    char text[4096];
-    int length = sprintf(text, "x0, %s\n", feedback);
-    for (int i = 1; i < nodes; i++)
-        length += sprintf(text + length, "x%d, x%d\n", i, i - 1);
-    return network_of_text(text);
 }
 
 TEST(shift_registers_have_their_known_cycles) {

@@ -60,6 +60,7 @@ TEST(files_as_people_save_them_give_the_same_network) {
                            "a, !b\rb, a | b\r",
                            "# A title, with [odd] \"signs\" \xe9\n\n TARGETS ,\tFACTORS # too\n\n"
                            "a ,\t! b # why\n   \n#\nb,\xc2\xa0(a)|((b))\n\n\n",
+                           "targets, factors, Probabilities\na, !b, 1\nb, a | b, 1.00,",
                            "targets,factors,,\n,,,\na,!b,,\ntargets,factors\nb,a|b,,"};
     abot_rbn *clean = network_of_text("a, !b\nb, a | b"), *rbn;
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
@@ -96,6 +97,9 @@ TEST(a_fault_gets_its_line_column_and_cause) {
         {"\"a\",\"b\"", "column 1: quotation marks"},
         {"\x1b[1ma, b", "column 1: a control character"},
         {"Model, v2\ntargets, factors\na, b", "line 2, column 1: the header must come before"},
+        {"a*= not b", "column 1: the line is in BooleanNet's format"},
+        {"a = b = True", "BooleanNet"},
+        {"# Ranks\n1: a* = b", "line 2, column 1: the line is in BooleanNet's"},
         {"a; b", "column 2: the line needs a comma"},
         {"My model\na, b", "line 1, column 4: the line needs a comma after the node's name, or #"},
         {"true, b", "column 1: the line must start with a node's name"},
@@ -107,7 +111,8 @@ TEST(a_fault_gets_its_line_column_and_cause) {
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         assert_text_refused(faults[i][0], ABOT_ERROR_FORMAT, faults[i][1]);
 
-    const char *unsupported[][2] = {{"targets, factors, probabilities", "column 19: probabilistic"},
+    const char *unsupported[][2] = {{"a, b, 10", "column 7: probabilistic"},
+                                    {"a, b, 1.01", "probabilistic"},
                                     {"a, b, 0.5\na, c, 0.5", "line 1, column 7: probabilistic"},
                                     {"a, b[-2]", "column 5: temporal"},
                                     {"a, all[t=-3..-1](b[t])", "column 7: temporal"},
@@ -152,27 +157,12 @@ static const char *rule_of_inputs(int count) {
     return text;
 }
 
-static const char *rule_of_depth(int depth) {
-    static char text[8192];
-    int length = sprintf(text, "y, ");
-    for (int i = 0; i < depth; i++)
-        length += sprintf(text + length, i % 2 ? "!(a&" : "maj(");
-    text[length++] = 'a';
-    memset(text + length, ')', (size_t)depth);
-    text[length + depth] = '\0';
-    return text;
-}
-
-TEST(the_limits_are_reached_and_stated) {
+TEST(a_rule_of_24_inputs_is_still_a_table) {
     abot_rbn *wide = network_of_text(rule_of_inputs(24));
     double sensitivity;
     assert_ok(abot_rbn_sensitivity(wide, &sensitivity, &error));
     assert_near(sensitivity, (24 + 24 * 0x1p-23) / 25, 1e-15);
     abot_rbn_destroy(wide);
-    assert_text_refused(rule_of_inputs(30), ABOT_ERROR_LIMIT,
-                        "inputs is above its limit in \"hub\" (got 30, expected 24)");
-    abot_rbn_destroy(network_of_text(rule_of_depth(1000)));
-    assert_text_refused(rule_of_depth(1001), ABOT_ERROR_LIMIT, "column 4007: the nesting");
 }
 
 TEST(rules_are_written_plainly) {
@@ -254,7 +244,7 @@ RUN_TESTS(T(a_repeated_argument_counts_once_as_in_boolnet),
           T(names_without_rules_come_last_and_keep_their_values),
           T(files_as_people_save_them_give_the_same_network),
           T(a_fault_gets_its_line_column_and_cause), T(a_misspelt_header_is_not_taken_for_a_rule),
-          T(a_file_that_cannot_be_read_is_named), T(the_limits_are_reached_and_stated),
+          T(a_file_that_cannot_be_read_is_named), T(a_rule_of_24_inputs_is_still_a_table),
           T(rules_are_written_plainly), T(any_table_survives_writing_and_reading),
           T(a_name_that_would_not_come_back_is_not_written),
           T(mangled_text_is_read_or_refused_with_its_place))

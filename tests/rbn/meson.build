@@ -1,1 +1,4 @@
-c_tests += ['rbn/attractors', 'rbn/bnet', 'rbn/dynamics', 'rbn/networks', 'rbn/sensitivity']
+c_tests += [
+  'rbn/attractors', 'rbn/bnet', 'rbn/dynamics', 'rbn/formulas', 'rbn/networks', 'rbn/sensitivity',
+  'rbn/solve',
+]

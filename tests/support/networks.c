@@ -51,6 +51,25 @@ abot_rbn *ragged_network(uint32_t nodes, uint32_t most_inputs, abot_isa isa, uin
     return rbn;
 }
 
+abot_rbn *shift_register(int nodes, const char *feedback) {
+    char text[8192];
+    int length = sprintf(text, "x0, %s\n", feedback);
+    for (int i = 1; i < nodes; i++)
+        length += sprintf(text + length, "x%d, x%d\n", i, i - 1);
+    return network_of_text(text);
+}
+
+abot_rbn_attractor attractor_at(const abot_rbn_attractors *attractors, uint32_t index) {
+    abot_rbn_attractor attractor = {sizeof attractor};
+    assert_ok(abot_rbn_attractors_get(attractors, index, &attractor, &error));
+    return attractor;
+}
+
+bool has_solver(void) {
+    abot_rbn_attractors *none;
+    return abot_rbn_attractors_solve(NULL, 1, NULL, NULL, &none, NULL) != ABOT_ERROR_UNSUPPORTED;
+}
+
 abot_rbn_info info_of(const abot_rbn *rbn) {
     abot_rbn_info info = {sizeof info};
     assert_ok(abot_rbn_get_info(rbn, &info, &error));

@@ -11,6 +11,14 @@ abot_rbn *network_of_text(const char *bnet);
 /* Each node has up to `most_inputs` inputs, itself among the choices. */
 abot_rbn *ragged_network(uint32_t nodes, uint32_t most_inputs, abot_isa isa, uint64_t seed);
 
+/* Each node copies the one before, and node 0 follows `feedback`. */
+abot_rbn *shift_register(int nodes, const char *feedback);
+
+abot_rbn_attractor attractor_at(const abot_rbn_attractors *attractors, uint32_t index);
+
+/* Whether the library was built with CaDiCaL. */
+bool has_solver(void);
+
 abot_rbn_info info_of(const abot_rbn *rbn);
 abot_rbn_state *state_for(const abot_rbn *rbn, uint32_t inputs, uint32_t outputs);
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, overload
+from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,6 +29,9 @@ Bits = NDArray[np.uint8]
 
 Node = int | str
 """A node's number or its name."""
+
+_MAX_STATES = 200_000
+"""Chosen so that a SAT search finds out in about a second that there are more."""
 
 _LOOKUPS_A_CALL = 20_000_000
 """Long runs are cut into calls of about this much work, so that Ctrl-C is seen."""
@@ -181,7 +184,10 @@ class BooleanNetwork(Loaded):
         return [name.decode(errors="surrogateescape") for name in names]
 
     def to_tables(self) -> tuple[list[NDArray[np.uint32]], list[Bits]]:
-        """Each node's inputs and each node's table, as `from_tables` takes them."""
+        """Each node's inputs and each node's table, as `from_tables` takes them.
+
+        A `.bnet` rule of more than 24 inputs has no table, and raises `LimitError`.
+        """
         degrees = np.empty(len(self), np.uint32)
         inputs = np.empty(self._info.input_count, np.uint32)
         entries = np.empty(self._info.entry_count, np.uint8)
@@ -243,15 +249,31 @@ class BooleanNetwork(Loaded):
         c.abot_rbn_derrida.interruptible(self._handle, distances, len(distances))
         return distances
 
-    def attractors(self, *, progress: bool = False) -> Attractors:
-        """Every attractor under synchronous updates, for up to 28 nodes.
+    def attractors(
+        self,
+        *,
+        progress: bool = False,
+        method: Literal["auto", "exhaustive", "sat"] = "auto",
+        max_states: int = _MAX_STATES,
+    ) -> Attractors:
+        """Every attractor under synchronous updates.
 
         Args:
-            progress: Shows a bar, if standard error is a terminal.
+            progress: Shows progress, if standard error is a terminal.
+            method: "exhaustive" follows every state of up to 28 nodes, and counts the basins.
+                "sat" takes any number of nodes, and counts none. "auto" is the first that can.
+            max_states: A SAT search raises `LimitError` if its attractors have more states in all.
         """
+        if method not in ("auto", "exhaustive", "sat"):
+            raise ArgumentError(f'method must be "auto", "exhaustive" or "sat" (got {method!r})')
+        max_states = integer("max_states", max_states, 1, c.ABOT_RBN_MAX_SOLVED_STATES)
+        is_large = len(self) > c.ABOT_RBN_MAX_EXHAUSTIVE_NODES
+        solves = method == "sat" or (method == "auto" and is_large)
+        search = c.abot_rbn_attractors_solve if solves else c.abot_rbn_attractors_create
+        limits = [max_states] if solves else []
         handle = Handle(c.abot_rbn_attractors_destroy)
-        with _reporting(progress, " states") as report:
-            handle.made_by(c.abot_rbn_attractors_create.interruptible, self._handle, report, None)
+        with _reporting(progress, " states", has_end=not solves) as report:
+            handle.made_by(search.interruptible, self._handle, *limits, report, None)
         return Attractors(handle, len(self))
 
     def __repr__(self) -> str:
@@ -261,14 +283,14 @@ class BooleanNetwork(Loaded):
 
 
 @contextmanager
-def _reporting(wanted: bool, unit: str) -> Iterator[Progress]:
+def _reporting(wanted: bool, unit: str, has_end: bool = True) -> Iterator[Progress]:
     if not wanted:
         yield Progress()
         return
     with progress_bar(True, None, unit, delay=0.5) as bar:
 
         def report(done: int, total: int) -> None:
-            bar.total = total
+            bar.total = total if has_end else None
             bar.update(done - bar.n)
 
         yield Progress(report)
@@ -280,21 +302,24 @@ class Attractor:
 
     length: int
     """The number of states on it; 1 for a fixed point."""
-    basin: int
-    """How many of all the states lead to it, its own included."""
+    basin: int | None
+    """How many of all the states lead to it, its own included; None after a SAT search."""
     packed_states: NDArray[np.uint32]
-    """Its states in the order visited, from the lowest. Bit i of each is node i."""
+    """Its states in the order visited, from the lowest. Bit i of each is node i.
+
+    With more than 32 nodes each is a row of words, and node i is bit i % 32 of word i // 32.
+    """
     node_count: int
 
     @property
     def states(self) -> Bits:
         """The same states, as a row of 0s and 1s each."""
-        octets = self.packed_states.astype("<u4").view(np.uint8).reshape(-1, 4)
+        octets = self.packed_states.astype("<u4").view(np.uint8).reshape(self.length, -1)
         return np.unpackbits(octets, axis=1, count=self.node_count, bitorder="little")
 
 
 class Attractors(Owner, Sequence[Attractor]):
-    """What `BooleanNetwork.attractors` found, with the largest basin first."""
+    """What `BooleanNetwork.attractors` found: the largest basin first, or else the shortest."""
 
     def __init__(self, handle: Handle, node_count: int) -> None:
         self._handle, self._node_count = handle, node_count
@@ -312,15 +337,18 @@ class Attractors(Owner, Sequence[Attractor]):
             return [self[each] for each in chosen]
         found = c.abot_rbn_attractor()
         c.abot_rbn_attractors_get(self._handle, chosen, found)
-        states = view(self._handle, found.states, found.length)
-        return Attractor(found.length, found.basin, states, self._node_count)
+        words = (self._node_count + 31) // 32
+        shape = (found.length,) if words == 1 else (found.length, words)
+        states = view(self._handle, found.states, *shape)
+        return Attractor(found.length, found.basin or None, states, self._node_count)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return list, (self[:],)
 
     def __repr__(self) -> str:
-        shown = ", ".join(f"{each.length}/{each.basin}" for each in self[:8])
-        return f"<Attractors of length/basin {shown}{', ...' * (len(self) > 8)}>"
+        counted = self[0].basin is not None
+        shown = ", ".join(f"{each.length}{f'/{each.basin}' * counted}" for each in self[:8])
+        return f"<Attractors of length{'/basin' * counted} {shown}{', ...' * (len(self) > 8)}>"
 
 
 class BooleanState(Owner):

@@ -46,12 +46,14 @@ static abot_rbn *spelt_out_network(void) {
 static void *make_rbn(const void *borrowed) {
     (void)borrowed;
     const char text[] = "a, maj(a, b, c) | !(d & e)\nb, sumgt(a, c, 1)\nc, 1";
-    abot_rbn *made[] = {random_network(), spelt_out_network(), NULL};
+    const char wide[] = "a, sumgt(a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,u,v,w, 3) | !(x & y)";
+    abot_rbn *made[] = {random_network(), spelt_out_network(), NULL, NULL};
     CALL_ALLOCATING(abot_rbn_parse_bnet, wild(text), wild_length(sizeof text - 1) % sizeof text,
                     wild(&made[2]));
-    uint32_t kept = any_below(3);
-    abot_rbn_destroy(made[(kept + 1) % 3]);
-    abot_rbn_destroy(made[(kept + 2) % 3]);
+    CALL_ALLOCATING(abot_rbn_parse_bnet, wide, sizeof wide - 1, &made[3]);
+    uint32_t kept = any_below(COUNT_OF(made));
+    for (uint32_t i = 1; i < COUNT_OF(made); i++)
+        abot_rbn_destroy(made[(kept + i) % COUNT_OF(made)]);
     return made[kept];
 }
 
@@ -63,13 +65,17 @@ static void find_attractors(const abot_rbn *rbn) {
     CALL_PLAIN(abot_rbn_attractors_destroy, attractors);
 }
 
-static void look_at_rbn(const void *rbn, const void *borrowed) {
-    (void)borrowed;
-    CALL(abot_rbn_get_info, wild(rbn), wild(&SIZED(abot_rbn_info)));
-    CALL_PLAIN(abot_rbn_node_name, wild(rbn), wild(0U));
-    abot_rbn_info info = info_of(rbn);
-    if (info.node_count > MOST_NODES || info.entry_count > 4096)
-        return;
+static void solve(const abot_rbn *rbn) {
+    abot_rbn_attractors *attractors = NULL;
+    if (has_solver())
+        CALL_ALLOCATING(abot_rbn_attractors_solve, wild(rbn), wild(1024U), NULL, NULL,
+                        wild(&attractors));
+    else if (conditions.on_success) /* in this build it can only refuse */
+        conditions.on_success("abot_rbn_attractors_solve");
+    abot_rbn_attractors_destroy(attractors);
+}
+
+static void analyse(const abot_rbn *rbn, abot_rbn_info info) {
     CALL(abot_rbn_get_tables, wild(rbn), wild((uint32_t[MOST_NODES]){0}),
          wild_length(info.node_count), wild((uint32_t[4096]){0}), wild_length(info.input_count),
          wild((uint8_t[4096]){0}), wild_length(info.entry_count));
@@ -78,8 +84,21 @@ static void look_at_rbn(const void *rbn, const void *borrowed) {
     CALL_ALLOCATING(abot_rbn_derrida, wild(rbn), wild(distances), wild_length(2));
     assert_within(sensitivity, 0, ABOT_RBN_MAX_IN_DEGREE);
     assert_within(distances[1], 0, ABOT_RBN_MAX_IN_DEGREE);
-    if (info.node_count <= 10)
+    if (info.node_count <= 10) {
         find_attractors(rbn);
+        solve(rbn);
+    }
+}
+
+static void look_at_rbn(const void *rbn, const void *borrowed) {
+    (void)borrowed;
+    CALL(abot_rbn_get_info, wild(rbn), wild(&SIZED(abot_rbn_info)));
+    CALL_PLAIN(abot_rbn_node_name, wild(rbn), wild(0U));
+    abot_rbn_info info = info_of(rbn);
+    if (info.node_count > MOST_NODES || info.entry_count > 4096)
+        return;
+    if (info.max_in_degree <= ABOT_RBN_MAX_IN_DEGREE)
+        analyse(rbn, info);
     abot_rbn *again = NULL;
     if (CALL_ALLOCATING(abot_rbn_write_bnet, wild(rbn), wild(conditions.path)))
         CALL_ALLOCATING(abot_rbn_read_bnet, wild(conditions.path), wild(&again));

@@ -7,7 +7,9 @@ ABOT_RBN_MAX_NODES = 100000000
 ABOT_RBN_MAX_IN_DEGREE = 24
 ABOT_RBN_MAX_TABLE_BYTES = 1073741824
 ABOT_RBN_MAX_EXHAUSTIVE_NODES = 28
+ABOT_RBN_MAX_SOLVED_STATES = 100000000
 ABOT_RBN_MAX_NESTING = 1000
+ABOT_RBN_MAX_PARENTHESES = 1000000
 ABOT_RBN_NO_NODE = 4294967295
 abot_rbn = Opaque("abot_rbn", changes=False)
 abot_rbn_state = Opaque("abot_rbn_state", changes=True)
@@ -51,6 +53,7 @@ abot_rbn_sensitivity = Function("adaptbot", "abot_rbn_sensitivity", checked_stat
 abot_rbn_derrida = Function("adaptbot", "abot_rbn_derrida", checked_status, ("rbn", abot_rbn), ("distances", POINTER(c_double)), ("count", c_size_t), ("error", POINTER(abot_error)))
 abot_rbn_state_settle = Function("adaptbot", "abot_rbn_state_settle", checked_status, ("state", abot_rbn_state), ("max_steps", c_uint64), ("progress", abot_rbn_progress_fn), ("context", c_void_p), ("transient", POINTER(c_uint64)), ("length", POINTER(c_uint64)), ("error", POINTER(abot_error)))
 abot_rbn_attractors_create = Function("adaptbot", "abot_rbn_attractors_create", checked_status, ("rbn", abot_rbn), ("progress", abot_rbn_progress_fn), ("context", c_void_p), ("attractors", POINTER(c_void_p)), ("error", POINTER(abot_error)))
+abot_rbn_attractors_solve = Function("adaptbot", "abot_rbn_attractors_solve", checked_status, ("rbn", abot_rbn), ("max_states", c_uint32), ("progress", abot_rbn_progress_fn), ("context", c_void_p), ("attractors", POINTER(c_void_p)), ("error", POINTER(abot_error)))
 abot_rbn_attractors_destroy = Function("adaptbot", "abot_rbn_attractors_destroy", None, ("attractors", abot_rbn_attractors))
 abot_rbn_attractors_count = Function("adaptbot", "abot_rbn_attractors_count", c_uint32, ("attractors", abot_rbn_attractors))
 abot_rbn_attractors_get = Function("adaptbot", "abot_rbn_attractors_get", checked_status, ("attractors", abot_rbn_attractors), ("index", c_uint32), ("attractor", POINTER(abot_rbn_attractor)), ("error", POINTER(abot_error)))
