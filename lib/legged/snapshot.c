@@ -80,7 +80,7 @@ typedef struct saved_robot {
 static void pass_saved(abot_stream *s, saved_robot *saved) {
     abot_legged_description *d = &saved->description;
     pass_body(s, d);
-    saved->map = pass_inner(s, &abot_map_snapshot, d->map);
+    saved->map = pass_inner(s, abot_map_snapshot_for(d->map), d->map);
     saved->rehearsal = pass_inner(s, &abot_rehearsal_snapshot, d->rehearsal);
     abot_pass_count(s, &saved->hypotheses, ABOT_REHEARSAL_MAX_HYPOTHESES);
     abot_stream_require(s, d->link_count && !saved->map.size == !saved->hypotheses &&

@@ -130,6 +130,15 @@ def test_thinning_appending_and_merging_keep_them_with_their_rows(caplog):
     assert np.isnan(merged.extras["number"]).all() and "not slip" in caplog.text
 
 
+def test_a_recovery_shows_those_of_its_row(cli):
+    extras = {"energy": [1, 2.5], "slip": [3, np.nan]}
+    ab.Map([[0], [1]], [[0], [1]], [1, 2], extras=extras).save("a.map")
+    cli("recover", "start", "a.map", "state")
+    assert json.loads(cli("recover", "ask", "state"))["extras"] == {"energy": 2.5, "slip": None}
+    cli("recover", "tell", "state", 2)
+    assert json.loads(cli("recover", "ask", "state"))["best"]["extras"]["energy"] == 2.5
+
+
 def test_any_name_and_any_number_survives_a_table():
     names = ["energy (J)", "Energy (J)", "objective", "INDEX", "threshold", "solution_1", "7"]
     names += [

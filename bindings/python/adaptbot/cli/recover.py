@@ -85,6 +85,11 @@ class _Recover(SearchCommands[Recovery]):
             "risk": trial.risk,
         } | ({} if trial.score is None else {"score": trial.score, "fell": trial.fell})
 
+    def row_fields(self, search: Recovery, row: int) -> dict[str, Any]:
+        extras = {name: float(column[row]) for name, column in search.map.extras.items()}
+        in_json = {name: x if np.isfinite(x) else None for name, x in extras.items()}
+        return {"extras": in_json} if extras else {}
+
     def cells(self, trial: Any) -> tuple[float, float]:
         return trial.predicted, trial.score
 

@@ -59,6 +59,10 @@ class SearchCommands(ABC, Generic[AnySearch]):
         """What the status's JSON has of this kind of search alone."""
         return {}
 
+    def row_fields(self, search: AnySearch, row: int) -> dict[str, Any]:
+        """What a trial's JSON has from the map, if a trial is of a row as it stands."""
+        return {}
+
     def check_measured(self, search: AnySearch, measured: Any) -> None:
         """Refuses the argument of tell, where the search's own complaint would be unclear."""
         return
@@ -131,7 +135,7 @@ class SearchCommands(ABC, Generic[AnySearch]):
     def _ask(self, arguments: Namespace) -> None:
         with self.changing(arguments) as state:
             trial = self.choose(state, arguments)
-        print(json.dumps(self._as_json(trial) or self._ending(state.search)))
+        print(json.dumps(self._as_json(state.search, trial) or self._ending(state.search)))
 
     def _tell(self, arguments: Namespace) -> None:
         measured = None if arguments.measured == [] else arguments.measured
@@ -159,7 +163,7 @@ class SearchCommands(ABC, Generic[AnySearch]):
         state = self.load(arguments)
         search = state.search
         if arguments.json:
-            trials = list(map(self._as_json, search.trials))
+            trials = [self._as_json(search, trial) for trial in search.trials]
             rest = {"pending": search.stats.pending_id, "trials": trials}
             print(json.dumps(self._ending(search) | self.facts(search) | rest))
             return
@@ -190,10 +194,14 @@ class SearchCommands(ABC, Generic[AnySearch]):
 
     def _ending(self, search: AnySearch) -> dict[str, Any]:
         stop = search.stats.stop
-        return {"done": stop is not None, "reason": stop, "best": self._as_json(search.best)}
+        return {
+            "done": stop is not None,
+            "reason": stop,
+            "best": self._as_json(search, search.best),
+        }
 
-    def _as_json(self, trial: Any) -> dict[str, Any] | None:
+    def _as_json(self, search: AnySearch, trial: Any) -> dict[str, Any] | None:
         if trial is None:
             return None
         shared = {"trial": trial.id, "row": trial.row, "parameters": trial.parameters.tolist()}
-        return shared | self.fields(trial)
+        return shared | self.fields(trial) | self.row_fields(search, trial.row)
