@@ -4,6 +4,11 @@
 
 #include <stdlib.h>
 
+/* Fewer cells than this get a slot each from the start. Tuned: that takes up to 256 KiB. */
+enum {
+    FEW_CELLS = 1 << 14
+};
+
 static void free_entries(abot_entries *entries) {
     free(entries->parameters);
     free(entries->descriptors);
@@ -17,15 +22,19 @@ void abot_archive_free(abot_archive *archive) {
     abot_cells_free(&archive->cells);
     free_entries(&archive->elites);
     free_entries(&archive->challengers);
+    free(archive->row_cells);
     free(archive->thresholds);
     free(archive->index.slots);
 }
 
 static bool grow_slots(abot_archive *archive, size_t rows) {
     abot_index old = archive->index, index = {.mask = 1};
-    while (index.mask < 2 * rows - 1)
+    uint64_t cells = archive->cells.count;
+    if (old.slots && !abot_index_is_hashed(&old))
+        return true;
+    while (index.mask < cells && (index.mask < 2 * rows - 1 || cells < FEW_CELLS))
         index.mask = 2 * index.mask + 1;
-    bool has_slot_each = archive->cells.count <= index.mask;
+    bool has_slot_each = cells <= index.mask;
     index.multiplier = has_slot_each ? 1 : ABOT_GOLDEN_GAMMA;
     index.shift = has_slot_each ? 0 : __builtin_clzll(index.mask);
     index.slots = calloc(index.mask + 1, sizeof *index.slots);
@@ -75,8 +84,10 @@ abot_status abot_archive_reserve(abot_archive *archive, size_t more, abot_error 
     size_t rows = (size_t)(ample < cells ? ample : cells);
     bool fits = true;
     grow_entries(archive, &archive->elites, rows, &fits);
-    if (archive->has_challengers)
+    if (archive->has_challengers) {
         grow_entries(archive, &archive->challengers, rows, &fits);
+        archive->row_cells = grown(archive->row_cells, rows, sizeof(uint64_t), &fits);
+    }
     if (archive->has_thresholds)
         archive->thresholds = grown(archive->thresholds, rows, sizeof(abot_threshold), &fits);
     if (!fits || !grow_slots(archive, rows))
@@ -112,11 +123,13 @@ void abot_entries_set(abot_entries *entries, const abot_space *space, size_t row
     }
 }
 
-static uint32_t open_row(abot_archive *archive) {
+static uint32_t open_row(abot_archive *archive, uint64_t cell) {
     ABOT_ASSERT(archive->count < archive->capacity);
     size_t row = archive->count++;
-    if (archive->has_challengers)
+    if (archive->has_challengers) {
         archive->challengers.tallies[row] = (abot_tally){0};
+        archive->row_cells[row] = cell;
+    }
     if (archive->has_thresholds)
         archive->thresholds[row] = (abot_threshold){.level = archive->threshold_min};
     return (uint32_t)row;
@@ -138,7 +151,7 @@ uint32_t abot_archive_offer(abot_archive *archive, uint64_t cell, const abot_ent
     ABOT_ASSERT(cell && isfinite(entry->score) && entry->tally.successes);
     abot_slot *slot = abot_index_find(&archive->index, cell);
     if (!slot->cell) {
-        *slot = (abot_slot){.cell = cell, .row = open_row(archive)};
+        *slot = (abot_slot){.cell = cell, .row = open_row(archive, cell)};
     } else if (entry->score <= archive->elites.scores[slot->row]) {
         return slot->row;
     } else if (archive->has_challengers &&
@@ -153,7 +166,7 @@ uint32_t abot_archive_offer(abot_archive *archive, uint64_t cell, const abot_ent
 /* Later slots of the same run move back, since a search stops at the first empty one. */
 static void clear_slot(abot_index *index, size_t hole) {
     size_t mask = index->mask;
-    bool collides = index->multiplier != 1;
+    bool collides = abot_index_is_hashed(index);
     for (size_t at = (hole + 1) & mask; collides && index->slots[at].cell; at = (at + 1) & mask) {
         size_t home = abot_index_home(index, index->slots[at].cell);
         if (((at - home) & mask) >= ((at - hole) & mask)) {
@@ -176,7 +189,7 @@ void abot_archive_remove(abot_archive *archive, uint64_t cell) {
 
     abot_entry elite = abot_entries_get(&archive->elites, space, last);
     abot_entry challenger = abot_entries_get(&archive->challengers, space, last);
-    uint64_t moved = abot_cell_of(&archive->cells, elite.descriptors);
+    uint64_t moved = archive->row_cells[row] = archive->row_cells[last];
     abot_index_find(&archive->index, moved)->row = row;
     abot_entries_set(&archive->elites, space, row, &elite);
     abot_entries_set(&archive->challengers, space, row, &challenger);

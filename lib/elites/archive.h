@@ -11,14 +11,19 @@ typedef struct abot_slot {
     uint32_t row;
 } abot_slot;
 
-/* From cell to row: open addressing, a power of two in size, at most half full. A cell's home is
- * its own number if there are slots enough, and otherwise its Fibonacci hash. */
+/* From cell to row: open addressing, a power of two in size. A cell's home is its own number if
+ * there are slots enough. Otherwise it is its Fibonacci hash, and at most half the slots are full.
+ */
 typedef struct abot_index {
     abot_slot *slots;
     size_t mask;
     uint64_t multiplier;
     int shift;
 } abot_index;
+
+static inline bool abot_index_is_hashed(const abot_index *index) {
+    return index->multiplier != 1;
+}
 
 static inline size_t abot_index_home(const abot_index *index, uint64_t cell) {
     return (size_t)(cell * index->multiplier >> index->shift) & index->mask;
@@ -68,6 +73,7 @@ typedef struct abot_archive {
     size_t count, capacity;
     abot_entries elites;
     abot_entries challengers; /* better than their elites so far, but on fewer evaluations */
+    uint64_t *row_cells;      /* only with challengers, which saves finding them again */
     abot_threshold *thresholds;
     abot_index index;
 } abot_archive;

@@ -11,7 +11,7 @@
 
 /* The most rows whose parents are chosen, and fetched into the cache, together. */
 enum {
-    GROUP = 64,
+    GROUP = ABOT_STEPS_MOST,
     DOUBLES_A_CACHE_LINE = 8
 };
 
@@ -49,25 +49,41 @@ static bool is_fresh(const abot_elites *elites, size_t row) {
     return !elites->archive.count || elites->evaluations + row < elites->initial_samples;
 }
 
-/* Holds a tournament, with draws from `random` if there is one and otherwise from `state`. */
-static inline const double *choose_parent(const abot_elites *elites, const abot_emitter *emitter,
-                                          abot_random *random, uint64_t *state) {
+/* Holds a tournament. */
+static const double *choose_parent(const abot_elites *elites, const abot_emitter *emitter,
+                                   abot_random *random) {
     const abot_entries *entries = &elites->archive.elites;
-    uint32_t count = (uint32_t)elites->archive.count;
     size_t winner = 0;
-    ABOT_ASSERT(count > 0);
+    ABOT_ASSERT(elites->archive.count > 0);
     for (uint32_t round = 0; round < emitter->tournament; round++) {
-        size_t rival =
-            random ? abot_draw_below(random, count) : (uint32_t)(next_uniform(state) * count);
+        size_t rival = abot_draw_below(random, (uint32_t)elites->archive.count);
         if (!round || entries->scores[rival] > entries->scores[winner])
             winner = rival;
     }
     return entries->parameters + winner * elites->space.parameter_count;
 }
 
-static void prefetch(const double *row, size_t width) {
+/* Holds one for each of some rows, a round at a time, and starts to fetch the winners. */
+static void choose_parents(const abot_elites *elites, const abot_emitter *emitter, size_t rows,
+                           uint64_t *states, const double **parents) {
+    const double *scores = elites->archive.elites.scores;
+    const double *parameters = elites->archive.elites.parameters;
+    double count = (double)elites->archive.count;
+    size_t width = elites->space.parameter_count;
+    uint32_t winners[GROUP];
+    ABOT_ASSERT(count > 0);
+    for (size_t r = 0; r < rows; r++)
+        winners[r] = (uint32_t)(next_uniform(&states[r]) * count);
+    for (uint32_t round = 1; round < emitter->tournament; round++)
+        for (size_t r = 0; r < rows; r++) {
+            uint32_t rival = (uint32_t)(next_uniform(&states[r]) * count);
+            winners[r] = scores[rival] > scores[winners[r]] ? rival : winners[r];
+        }
+    for (size_t r = 0; r < rows; r++)
+        parents[r] = parameters + winners[r] * width;
     for (size_t i = 0; i < width && i < ABOT_NORMALS_MOST; i += DOUBLES_A_CACHE_LINE)
-        __builtin_prefetch(row + i);
+        for (size_t r = 0; r < rows; r++)
+            __builtin_prefetch(parents[r] + i);
 }
 
 static void emit_fresh(const abot_elites *elites, const abot_emitter *emitter, size_t row) {
@@ -89,7 +105,7 @@ static void emit_from_streams(const abot_elites *elites, const abot_emitter *emi
     for (size_t r = 0; r < rows; r++)
         open_stream(elites, first_row + r, &streams[r]);
     for (size_t r = 0; r < rows; r++)
-        memcpy(row_of(elites, first_row + r), choose_parent(elites, emitter, &streams[r], NULL),
+        memcpy(row_of(elites, first_row + r), choose_parent(elites, emitter, &streams[r]),
                elites->space.parameter_count * sizeof(double));
     for (size_t r = 0; r < rows; r++)
         abot_emitter_mutate(emitter, &elites->box, &streams[r], row_of(elites, first_row + r));
@@ -106,35 +122,32 @@ static void emit_in_bulk(const abot_elites *elites, const abot_emitter *emitter,
     size_t width = elites->space.parameter_count;
     uint64_t number = elites->evaluations + first_row, key = key_for(elites, FOR_PARENTS);
     uint64_t states[GROUP];
-    abot_step steps[GROUP];
     abot_normals room;
-    const float *along = NULL;
-    if (emitter->kind == ABOT_EMITTER_LINE)
-        along = elites->normals->draw(key_for(elites, FOR_LINES), number, rows, &room);
-    for (size_t r = 0; r < rows; r++) {
+    abot_steps steps;
+    steps.rows = rows;
+    steps.sigma = emitter->sigma;
+    steps.has_mates = emitter->kind == ABOT_EMITTER_LINE;
+    for (size_t r = 0; r < rows; r++)
         states[r] = abot_scramble(key + number + r);
-        steps[r] = (abot_step){.parent = choose_parent(elites, emitter, NULL, &states[r]),
-                               .sigma = emitter->sigma};
-        prefetch(steps[r].parent, width);
-        if (along) {
-            steps[r].mate = choose_parent(elites, emitter, NULL, &states[r]);
-            steps[r].along = emitter->line_sigma * along[r];
-            prefetch(steps[r].mate, width);
-        }
+    choose_parents(elites, emitter, rows, states, steps.parents);
+    if (steps.has_mates) {
+        choose_parents(elites, emitter, rows, states, steps.mates);
+        const float *along = elites->normals->draw(key_for(elites, FOR_LINES), number, rows, &room);
+        for (size_t r = 0; r < rows; r++)
+            steps.along[r] = emitter->line_sigma * along[r];
     }
 
     for (size_t first = 0; first < width; first += ABOT_NORMALS_MOST) {
         size_t count = width - first < ABOT_NORMALS_MOST ? width - first : ABOT_NORMALS_MOST;
         const float *normals = elites->normals->draw(key_for(elites, FOR_NOISE),
                                                      number * width + first, rows * count, &room);
-        elites->steps->take(&elites->box, steps, rows, normals, first, count,
-                            row_of(elites, first_row));
+        elites->steps->take(&elites->box, &steps, normals, first, count, row_of(elites, first_row));
     }
 
     for (size_t r = 0; emitter->rate < 1 && r < rows; r++)
         for (size_t i = 0; i < width; i++)
             if (next_uniform(&states[r]) >= emitter->rate)
-                row_of(elites, first_row + r)[i] = steps[r].parent[i];
+                row_of(elites, first_row + r)[i] = steps.parents[r][i];
 }
 
 static void emit_from_cma(const abot_elites *elites, const abot_cma *cma, size_t first_row,
@@ -209,9 +222,8 @@ void abot_elites_prepare_batch(abot_elites *elites) {
             continue;
         abot_random random;
         open_stream(elites, row, &random);
-        const double *centre = elites->archive.count
-                                   ? choose_parent(elites, cma->emitter, &random, NULL)
-                                   : elites->start;
+        const double *centre =
+            elites->archive.count ? choose_parent(elites, cma->emitter, &random) : elites->start;
         if (centre)
             memcpy(cma->mean, centre, cma->size * sizeof *centre);
         else

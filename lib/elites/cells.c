@@ -19,7 +19,9 @@ static abot_status plan_grid(abot_cells *cells, abot_error *error) {
 abot_status abot_cells_plan(abot_cells *cells, const abot_space *space,
                             const abot_elites_options *options, double *bytes, abot_error *error) {
     uint32_t count = options->centroid_count, dimensions = space->descriptor_count;
-    *cells = (abot_cells){.space = space, .count = count};
+    *cells = (abot_cells){.kernel = ABOT_PICK_KERNEL(abot_cells_kernel, options->isa),
+                          .space = space,
+                          .count = count};
     if (!count && !options->centroids)
         return plan_grid(cells, error);
     ABOT_TRY(abot_check_count("centroid_count", count, 1, ABOT_ELITES_MAX_CENTROIDS, error));
@@ -51,6 +53,23 @@ abot_status abot_cells_make(abot_cells *cells, const abot_elites_options *option
     }
     abot_tree_build(&cells->tree, cells->centroids);
     return ABOT_OK;
+}
+
+abot_misfits abot_cells_find(const abot_cells *cells, const double *scores,
+                             const double *descriptors, size_t count, const uint64_t *skipped,
+                             uint64_t *found) {
+    abot_misfits misfits = cells->kernel->screen(cells->space, scores, descriptors, count, found);
+    for (size_t i = 0; skipped && i < count; i++)
+        found[i] = skipped[i] ? 0 : found[i];
+    if (cells->centroids)
+        cells->tree.kernel->find(&cells->tree, descriptors, count, found);
+    return misfits;
+}
+
+uint64_t abot_cell_of(const abot_cells *cells, const double *descriptors) {
+    uint64_t cell;
+    abot_cells_find(cells, &(double){0}, descriptors, 1, NULL, &cell);
+    return cell;
 }
 
 void abot_cells_free(abot_cells *cells) {

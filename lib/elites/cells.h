@@ -6,7 +6,22 @@
 
 #include "elites/tree.h"
 
+/* Cells count from 1, so that 0 can mean none. */
+
+typedef struct abot_misfits {
+    uint64_t failures, out_of_range;
+} abot_misfits;
+
+typedef struct abot_cells_kernel {
+    /* Gives each row's cell in the grid, or 1 if there is no grid; or 0 for a failed evaluation. */
+    abot_misfits (*screen)(const abot_space *space, const double *scores, const double *descriptors,
+                           size_t count, uint64_t *cells);
+} abot_cells_kernel;
+
+ABOT_DECLARE_KERNEL(abot_cells_kernel, abot_cells_kernel);
+
 typedef struct abot_cells {
+    const abot_cells_kernel *kernel;
     const abot_space *space;
     uint64_t count;
     double *centroids; /* NULL for a grid */
@@ -23,22 +38,12 @@ void abot_cells_free(abot_cells *cells);
 /* Spreads the centroids evenly over the descriptors' ranges, with the tree as scratch. */
 abot_status abot_cells_spread(abot_cells *cells, uint64_t seed, abot_error *error);
 
-/* The cell of finite descriptors, counted from 1 so that 0 can mean none.
- *
- * Each bin includes its lower edge, and the last its upper edge too. The billionth of a bin is for
- * edges such as 0.29, which as doubles fall just short. Snapshots are binned anew by this rule. */
-static inline uint64_t abot_cell_of(const abot_cells *cells, const double *descriptors) {
-    if (cells->centroids)
-        return 1 + (uint64_t)cells->tree.kernel->nearest(&cells->tree, descriptors);
-    const abot_space *space = cells->space;
-    uint64_t cell = 0;
-    for (uint32_t d = 0; d < space->descriptor_count; d++) {
-        double lower = space->descriptor_lower[d], upper = space->descriptor_upper[d];
-        uint32_t bins = space->bins[d];
-        double position = (descriptors[d] - lower) * bins / (upper - lower) + 1e-9;
-        cell = cell * bins + (position <= 0 ? 0 : position >= bins ? bins - 1 : (uint32_t)position);
-    }
-    return 1 + cell;
-}
+/* Gives each row's cell, or 0 if it failed or `skipped`, which may be NULL, is not 0 there. */
+abot_misfits abot_cells_find(const abot_cells *cells, const double *scores,
+                             const double *descriptors, size_t count, const uint64_t *skipped,
+                             uint64_t *found);
+
+/* The cell of one row of finite descriptors. */
+uint64_t abot_cell_of(const abot_cells *cells, const double *descriptors);
 
 #endif

@@ -19,7 +19,8 @@ enum {
     ROUNDS = 20,
     MOST_SAMPLES_EACH = 200,
     LEAST_SAMPLES_EACH = 4,
-    USUAL_SAMPLES = 50000
+    USUAL_SAMPLES = 50000,
+    SAMPLES_AT_ONCE = 256
 };
 
 static void draw_place(const abot_space *space, abot_random *random, double *place) {
@@ -35,13 +36,30 @@ static uint64_t samples_per_round(uint64_t count) {
                                 MOST_SAMPLES_EACH * (double)count);
 }
 
+static void move_centroids(abot_cells *cells, abot_random *random, size_t samples, double *places,
+                           double *weights) {
+    size_t dimensions = cells->space->descriptor_count;
+    uint64_t found[SAMPLES_AT_ONCE];
+    for (size_t i = 0; i < samples; i++) {
+        draw_place(cells->space, random, places + i * dimensions);
+        found[i] = 1;
+    }
+    cells->tree.kernel->find(&cells->tree, places, samples, found);
+    for (size_t i = 0; i < samples; i++, places += dimensions) {
+        double *centroid = cells->centroids + (found[i] - 1) * dimensions;
+        double share = 1 / ++weights[found[i] - 1];
+        for (size_t d = 0; d < dimensions; d++)
+            centroid[d] += share * (places[d] - centroid[d]);
+    }
+}
+
 abot_status abot_cells_spread(abot_cells *cells, uint64_t seed, abot_error *error) {
     const abot_space *space = cells->space;
     size_t count = (size_t)cells->count, dimensions = space->descriptor_count;
-    double *weights = calloc(count + (count + 1) * dimensions, sizeof *weights);
+    double *weights = calloc(count + (count + SAMPLES_AT_ONCE) * dimensions, sizeof *weights);
     if (!weights)
         return abot_fail_memory(error, "the set of centroids");
-    double *place = weights + count, *before = place + dimensions;
+    double *places = weights + count, *before = places + SAMPLES_AT_ONCE * dimensions;
     abot_random random;
     abot_random_init(&random, seed ^ SEED_SALT, 0);
     for (size_t i = 0; i < count; i++)
@@ -51,13 +69,9 @@ abot_status abot_cells_spread(abot_cells *cells, uint64_t seed, abot_error *erro
         /* The cells stay put for a round, while their centroids move. */
         memcpy(before, cells->centroids, count * dimensions * sizeof *before);
         abot_tree_build(&cells->tree, before);
-        for (uint64_t left = samples_per_round(count); left; left--) {
-            draw_place(space, &random, place);
-            size_t nearest = cells->tree.kernel->nearest(&cells->tree, place);
-            double *centroid = cells->centroids + nearest * dimensions;
-            double share = 1 / ++weights[nearest];
-            for (size_t d = 0; d < dimensions; d++)
-                centroid[d] += share * (place[d] - centroid[d]);
+        for (uint64_t left = samples_per_round(count), now; left; left -= now) {
+            now = left < SAMPLES_AT_ONCE ? left : SAMPLES_AT_ONCE;
+            move_centroids(cells, &random, (size_t)now, places, weights);
         }
         /* Early rounds forget quickly, to move far; late ones slowly, to settle. */
         for (size_t i = 0; i < count; i++)

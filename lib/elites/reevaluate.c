@@ -17,16 +17,20 @@ void abot_elites_repeat(const abot_elites *elites, size_t emitter, size_t row, u
     size_t at = (size_t)((offset % archive->count + (uint64_t)row * scanned) % archive->count);
 
     const abot_entries *both[] = {&archive->challengers, &archive->elites};
-    abot_entry chosen = abot_entries_get(&archive->elites, &elites->space, at);
+    const abot_entries *holder = &archive->elites;
+    size_t chosen = at;
     for (size_t i = 0; i < scanned; i++, at = at + 1 < archive->count ? at + 1 : 0)
         for (size_t side = 0; side < 2; side++) {
             uint32_t successes = both[side]->tallies[at].successes;
-            if (successes && successes < chosen.tally.successes)
-                chosen = abot_entries_get(both[side], &elites->space, at);
+            if (successes && successes < holder->tallies[chosen].successes) {
+                holder = both[side];
+                chosen = at;
+            }
         }
     size_t width = elites->space.parameter_count;
-    memcpy(elites->batch + row * width, chosen.parameters, width * sizeof(double));
-    elites->repeated[row] = abot_cell_of(&archive->cells, chosen.descriptors);
+    memcpy(elites->batch + row * width, holder->parameters + chosen * width,
+           width * sizeof(double));
+    elites->repeated[row] = archive->row_cells[chosen];
 }
 
 /* The table that holds these parameters in a row. They may have lost their place since the ask. */

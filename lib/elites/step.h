@@ -11,17 +11,25 @@ typedef struct abot_box {
     double *lower, *upper, *ranges;
 } abot_box;
 
-typedef struct abot_step {
-    const double *parent;
-    const double *mate; /* the other end of the line, or NULL */
-    double sigma, along;
-} abot_step;
+enum {
+    ABOT_STEPS_MOST = 64
+};
+
+/* Those of a group of children. */
+typedef struct abot_steps {
+    size_t rows;
+    double sigma;
+    bool has_mates;
+    const double *parents[ABOT_STEPS_MOST];
+    const double *mates[ABOT_STEPS_MOST]; /* the other ends of the lines */
+    double along[ABOT_STEPS_MOST];
+} abot_steps;
 
 typedef struct abot_step_kernel {
     /* parent + sigma * range * normal + along * (mate - parent), clipped, for `count` parameters
      * from `first` on in each row of `children`. `normals` has `count` numbers for each. */
-    void (*take)(const abot_box *box, const abot_step *steps, size_t rows, const float *normals,
-                 size_t first, size_t count, double *children);
+    void (*take)(const abot_box *box, const abot_steps *steps, const float *normals, size_t first,
+                 size_t count, double *children);
 } abot_step_kernel;
 
 ABOT_DECLARE_KERNEL(abot_step_kernel, abot_step_kernel);

@@ -2,7 +2,7 @@
 
 #include "base/unfused.h"
 
-/* A whole vector, or one number in every lane, so that a row's last few take the same steps. */
+/* A whole vector, or one number in every lane, so that a short row takes the same steps. */
 VECTOR_INLINE vdouble fetch(const double *from, bool whole) {
     return whole ? vdouble_load(from) : vdouble_all(*from);
 }
@@ -15,37 +15,43 @@ VECTOR_INLINE vdouble widen(const float *from, bool whole) {
     return wide;
 }
 
-VECTOR_INLINE vdouble stepped(abot_box box, abot_step step, const float *normal, size_t i,
-                              bool whole) {
-    vdouble parent = fetch(step.parent + i, whole);
-    vdouble x =
-        parent + vdouble_times(step.sigma * fetch(box.ranges + i, whole), widen(normal, whole));
-    if (step.mate)
-        x += vdouble_times(vdouble_all(step.along), fetch(step.mate + i, whole) - parent);
-    return vdouble_min(vdouble_max(x, fetch(box.lower + i, whole)), fetch(box.upper + i, whole));
-}
-
-/* The box and the step come by value, so that stores to `child` cannot be changing them. */
-VECTOR_INLINE void take_one(abot_box box, abot_step step, const float *normals, size_t first,
-                            size_t count, double *child) {
-    size_t i = 0;
-    for (; i + DOUBLE_LANES <= count; i += DOUBLE_LANES)
-        vdouble_store(child + first + i, stepped(box, step, normals + i, first + i, true));
-    ROLLED
-    for (; i < count; i++)
-        child[first + i] = stepped(box, step, normals + i, first + i, false)[0];
-}
-
-static void take(const abot_box *box, const abot_step *steps, size_t rows, const float *normals,
-                 size_t first, size_t count, double *children) {
-    for (size_t r = 0; r < rows; r++, normals += count, children += box->count) {
-        abot_step alone = {.parent = steps[r].parent, .sigma = steps[r].sigma};
-        /* Two calls, so that neither loop has a branch. */
-        if (steps[r].mate)
-            take_one(*box, steps[r], normals, first, count, children);
-        else
-            take_one(*box, alone, normals, first, count, children);
+/* Goes down the rows for one vector of parameters, whose bounds then stay in registers. */
+VECTOR_INLINE void take_column(const abot_box *box, const abot_steps *steps, size_t i,
+                               const float *normal, size_t normals_a_row, double *child, bool whole,
+                               bool has_mates) {
+    vdouble scale = steps->sigma * fetch(box->ranges + i, whole);
+    vdouble lower = fetch(box->lower + i, whole), upper = fetch(box->upper + i, whole);
+    size_t rows = steps->rows, width = box->count;
+    for (size_t r = 0; r < rows; r++, normal += normals_a_row, child += width) {
+        vdouble parent = fetch(steps->parents[r] + i, whole);
+        vdouble x = parent + vdouble_times(scale, widen(normal, whole));
+        if (has_mates)
+            x += vdouble_times(vdouble_all(steps->along[r]),
+                               fetch(steps->mates[r] + i, whole) - parent);
+        x = vdouble_min(vdouble_max(x, lower), upper);
+        memcpy(child + i, &x, whole ? sizeof x : sizeof *child);
     }
+}
+
+VECTOR_INLINE void take_columns(const abot_box *box, const abot_steps *steps, const float *normals,
+                                size_t first, size_t count, double *children, bool whole,
+                                bool has_mates) {
+    size_t lanes = whole ? DOUBLE_LANES : 1;
+    for (size_t done = 0; done < count; done += lanes) {
+        size_t k = done + lanes <= count ? done : count - lanes; /* the last may overlap */
+        take_column(box, steps, first + k, normals + k, count, children, whole, has_mates);
+    }
+}
+
+static void take(const abot_box *box, const abot_steps *steps, const float *normals, size_t first,
+                 size_t count, double *children) {
+    /* Separate calls, so that the usual loops have no branch. */
+    if (count < DOUBLE_LANES)
+        take_columns(box, steps, normals, first, count, children, false, steps->has_mates);
+    else if (steps->has_mates)
+        take_columns(box, steps, normals, first, count, children, true, true);
+    else
+        take_columns(box, steps, normals, first, count, children, true, false);
 }
 
 const abot_step_kernel ABOT_KERNEL(abot_step_kernel) = {take};

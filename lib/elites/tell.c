@@ -10,28 +10,15 @@ static bool is_failure(double score, const double *descriptors, size_t count) {
     return !sound;
 }
 
-static bool is_out_of_range(const abot_space *space, const double *descriptors) {
-    bool outside = false;
-    for (size_t d = 0; d < space->descriptor_count; d++)
-        outside |= (descriptors[d] < space->descriptor_lower[d]) |
-                   (descriptors[d] > space->descriptor_upper[d]);
-    return outside;
-}
-
 static void locate(abot_elites *elites, const double *scores, const double *descriptors) {
-    size_t width = elites->space.descriptor_count;
-    const abot_index *index = &elites->archive.index;
-    uint64_t failures = 0, outside = 0;
-    for (size_t i = 0; i < elites->batch_size; i++, descriptors += width) {
-        bool failed = is_failure(scores[i], descriptors, width);
-        bool is_offered = !failed && !(elites->repeated && elites->repeated[i]);
-        failures += failed;
-        outside += !failed && is_out_of_range(&elites->space, descriptors);
-        elites->told[i] = is_offered ? abot_cell_of(&elites->archive.cells, descriptors) : 0;
-        __builtin_prefetch(index->slots + abot_index_home(index, elites->told[i]));
-    }
-    elites->failures += failures;
-    elites->archive.out_of_range += outside;
+    abot_archive *archive = &elites->archive;
+    abot_misfits misfits = abot_cells_find(&archive->cells, scores, descriptors, elites->batch_size,
+                                           elites->repeated, elites->told);
+    elites->failures += misfits.failures;
+    archive->out_of_range += misfits.out_of_range;
+    for (size_t i = 0; abot_index_is_hashed(&archive->index) && i < elites->batch_size; i++)
+        __builtin_prefetch(archive->index.slots +
+                           abot_index_home(&archive->index, elites->told[i]));
 }
 
 /*
@@ -91,23 +78,28 @@ static void offer(abot_archive *archive, uint64_t cell, const abot_entry *entry)
 }
 
 /* Most candidates are no better than their cells' elites. Sifting those out first, with no branch
- * on their scores, lets the processor fetch many cells at once. */
+ * on their cells or scores, lets the processor fetch many at once. An empty slot names a row too.
+ */
 static void offer_batch(abot_elites *elites, const abot_rows *rows) {
     enum {
         SIFTED = 256
     };
-    const abot_archive *archive = &elites->archive;
+    const abot_index index = elites->archive.index;
+    const uint64_t *told = elites->told;
+    const double *scores = rows->scores, *bars = elites->archive.elites.scores;
     for (size_t first = 0; first < rows->count; first += SIFTED) {
-        size_t contenders[SIFTED] = {0}, count = 0;
+        bool can_lose = elites->archive.count && !elites->archive.has_thresholds;
+        uint32_t contenders[SIFTED] = {0};
+        size_t count = 0;
         for (size_t i = first; i < first + SIFTED && i < rows->count; i++) {
-            const abot_slot *slot = abot_index_find(&archive->index, elites->told[i]);
-            double bar = slot->cell ? archive->elites.scores[slot->row] : -(double)INFINITY;
-            contenders[count] = i;
-            count += (elites->told[i] != 0) & ((rows->scores[i] > bar) | archive->has_thresholds);
+            const abot_slot *slot = &index.slots[abot_index_home(&index, told[i])];
+            bool loses = can_lose && ((slot->cell == told[i]) & (scores[i] <= bars[slot->row]));
+            contenders[count] = (uint32_t)i;
+            count += (told[i] != 0) & !loses;
         }
         for (size_t k = 0; k < count; k++) {
             abot_entry entry = entry_of(&elites->space, rows, contenders[k]);
-            offer(&elites->archive, elites->told[contenders[k]], &entry);
+            offer(&elites->archive, told[contenders[k]], &entry);
         }
     }
 }
@@ -208,8 +200,11 @@ abot_status abot_elites_add(abot_elites *elites, const abot_map *map, abot_error
             elites->spare.extras[k] =
                 columns[k] < space.extra_count ? entry.extras[columns[k]] : (double)NAN;
         entry.extras = elites->spare.extras;
-        archive->out_of_range += is_out_of_range(ours, entry.descriptors);
-        offer(archive, abot_cell_of(&archive->cells, entry.descriptors), &entry);
+        uint64_t cell;
+        archive->out_of_range +=
+            abot_cells_find(&archive->cells, &entry.score, entry.descriptors, 1, NULL, &cell)
+                .out_of_range;
+        offer(archive, cell, &entry);
     }
     for (size_t row = 0; archive->has_thresholds && row < archive->count; row++)
         raise_threshold(&archive->thresholds[row], elites->learning_rate);

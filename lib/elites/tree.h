@@ -19,8 +19,10 @@ enum {
 typedef struct abot_tree abot_tree;
 
 typedef struct abot_tree_kernel {
-    /* The first of the nearest points, whatever the instruction set. */
-    uint32_t (*nearest)(const abot_tree *tree, const double *place);
+    /* Replaces each of `found` that is not 0 by the number, from 1, of the point nearest to that
+     * row of `places`: the first on a tie, whatever the instruction set. Many at once are quicker.
+     */
+    void (*find)(const abot_tree *tree, const double *places, size_t count, uint64_t *found);
 } abot_tree_kernel;
 
 ABOT_DECLARE_KERNEL(abot_tree_kernel, abot_tree_kernel);

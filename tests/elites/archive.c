@@ -169,7 +169,47 @@ TEST(an_added_map_must_fit_the_space) {
     abot_map_destroy(wider);
 }
 
-RUN_TESTS(T(rows_on_decimal_edges_keep_a_cell_each),
+/* Row i is in bin `first` + i, at its lower edge or just below its upper, and an earlier row with a
+ * lower score is in the middle. Batches of every size put each row in every lane of a vector. */
+static void assert_rows_are_binned(abot_isa isa, uint32_t size, uint32_t bins, uint32_t first) {
+    enum {
+        MOST = 20
+    };
+    plan p = simple_plan(size);
+    p.options.isa = (int32_t)isa;
+    p.space.descriptor_count = 2;
+    p.space.descriptor_upper = (const double[]){bins, 1};
+    p.space.bins = (const uint32_t[]){bins, 1U << 31};
+    abot_elites *elites = create(p);
+    double scores[MOST], descriptors[MOST][2];
+    for (int round = 0; round < 3; round++) {
+        for (uint32_t i = 0; i < size; i++) {
+            scores[i] = round;
+            descriptors[i][0] = first + i + (round == 0 ? 0.5 : round == 1 ? 0 : 0.999);
+            descriptors[i][1] = i % 3 ? 1 : 1e100;
+        }
+        if (round == 2)
+            *(size % 2 ? &scores[size - 1] : &descriptors[size - 1][size / 2 % 2]) = -INFINITY;
+        tell(elites, scores, (double *)descriptors);
+    }
+    abot_elites_stats stats = stats_of(elites);
+    assert_int_equal(stats.elites, size);
+    assert_same(stats.qd_score, 2 * size - 1);
+    assert_int_equal(stats.failures, 1);
+    assert_int_equal(stats.out_of_range, 3 * ((size + 2) / 3) - (size % 3 == 1));
+    abot_elites_destroy(elites);
+}
+
+TEST(every_instruction_set_finds_the_same_bins_and_failures) {
+    FOR_EACH_ISA(isa)
+    for (uint32_t size = 1; size <= 20; size++) {
+        assert_rows_are_binned(isa, size, size, 0);
+        assert_rows_are_binned(isa, size, 3U << 30, (3U << 30) - size);
+    }
+}
+
+RUN_TESTS(T(every_instruction_set_finds_the_same_bins_and_failures),
+          T(rows_on_decimal_edges_keep_a_cell_each),
           T(edges_outliers_and_narrow_ranges_find_their_cells),
           T(zero_and_negative_scores_are_real_elites),
           T(failed_evaluations_are_counted_and_the_rest_go_in),

@@ -33,14 +33,16 @@ static size_t nearest_by_brute_force(const plan *p, const double *place, double 
     return nearest;
 }
 
-/* Each centroid fills its own cell with a score of 0. Then each place offers its number. */
+/* Each centroid fills its own cell with a score of 0. Then places offer their numbers, or fail. */
 static void assert_cells_are_nearest(plan p, const double *places) {
     size_t count = p.options.centroid_count, dimensions = p.space.descriptor_count;
     double *zeros = calloc(2 * count, sizeof *zeros), *expected = calloc(count, sizeof *expected);
     double scores[QUERIES], least;
-    for (size_t i = 0; i < QUERIES; i++)
-        expected[nearest_by_brute_force(&p, places + i * dimensions, &least)] = scores[i] =
-            (double)i + 1;
+    for (size_t i = 0; i < QUERIES; i++) {
+        scores[i] = i % 11 == 5 ? (double)NAN : (double)i + 1;
+        if (!isnan(scores[i]))
+            expected[nearest_by_brute_force(&p, places + i * dimensions, &least)] = scores[i];
+    }
     FOR_EACH_ISA(isa) {
         p.options.isa = (int32_t)isa;
         abot_elites *elites = create(p);

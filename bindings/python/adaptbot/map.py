@@ -254,7 +254,7 @@ def _best_of_regions(descriptors: Array, scores: Array, count: int) -> NDArray[n
 
 
 def _cells(descriptors: Array, space: Space) -> list[int] | None:
-    """The number of each row's cell, as in lib/elites/cells.h and pyribs; `None` with no grid."""
+    """The number of each row's cell, as in lib/elites and pyribs; `None` with no grid."""
     if not space.bins or space.descriptor_ranges is None or math.prod(space.bins) >= 2**63:
         return None
     (lower, upper), bins = space.descriptor_ranges.T, np.array(space.bins)
