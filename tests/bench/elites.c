@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     BATCH = 540,
@@ -31,13 +32,33 @@ typedef struct work {
     const double *centroids;
 } work;
 
-static double sphere(const double *x, size_t count, double *descriptors) {
-    double squares = descriptors[0] = descriptors[1] = 0;
-    for (size_t i = 0; i < count; i++) {
-        squares += (x[i] - 2.048) * (x[i] - 2.048);
-        descriptors[2 * i >= count] += fabs(x[i]) <= 5.12 ? x[i] : 5.12 / x[i];
+typedef double four __attribute__((vector_size(32)));
+typedef int64_t four_masks __attribute__((vector_size(32)));
+
+/* In vectors, for the processor at hand, as JAX compiles QDax's objective. */
+#if defined(__x86_64__) && defined(__linux__) && !defined(__clang__)
+__attribute__((target_clones("avx2", "default")))
+#endif
+static double
+sphere(const double *x, size_t count, double *descriptors) {
+    four squares = {0};
+    for (size_t half = 0, length = count / 2; half < 2; half++, x += length) {
+        four sums = {0};
+        for (size_t i = 0; i < length; i += 4) {
+            /* The last four may overlap those before. */
+            size_t at = i + 4 <= length ? i : length - 4;
+            four_masks is_new = (four_masks){0, 1, 2, 3} >= (int64_t)(i - at);
+            four v;
+            memcpy(&v, x + at, sizeof v);
+            four_masks inside = (v >= -5.12) & (v <= 5.12);
+            squares += (four)(is_new & (four_masks)((v - 2.048) * (v - 2.048)));
+            sums +=
+                (four)(is_new & ((inside & (four_masks)v) | (~inside & (four_masks)(5.12 / v))));
+        }
+        descriptors[half] = sums[0] + sums[1] + sums[2] + sums[3];
     }
-    return 100 * (1 - squares / ((double)count * 7.168 * 7.168));
+    double total = squares[0] + squares[1] + squares[2] + squares[3];
+    return 100 * (1 - total / ((double)count * 7.168 * 7.168));
 }
 
 static double bowl(const double *x, size_t count, double *descriptors) {
@@ -93,16 +114,43 @@ static double time_search(work w) {
     return seconds / BATCH / w.batches;
 }
 
+static abot_space sphere_space(uint32_t parameters) {
+    static const uint32_t bins[] = {100, 100};
+    static double lower[2], upper[2];
+    upper[0] = upper[1] = 2.56 * parameters;
+    lower[0] = lower[1] = -upper[0];
+    return (abot_space){sizeof(abot_space),        parameters,  2, .descriptor_lower = lower,
+                        .descriptor_upper = upper, .bins = bins};
+}
+
 static double time_on_sphere(uint32_t parameters, abot_emitter_kind kind, uint32_t emitters,
                              uint32_t batches) {
-    double reach = 2.56 * parameters;
-    abot_space space = {.struct_size = sizeof space,
-                        .parameter_count = parameters,
-                        .descriptor_count = 2,
-                        .descriptor_lower = (const double[]){-reach, -reach},
-                        .descriptor_upper = (const double[]){reach, reach},
-                        .bins = (const uint32_t[]){100, 100}};
-    return time_search((work){space, sphere, kind, emitters, batches, .sigma = 0.5});
+    return time_search((work){sphere_space(parameters), sphere, kind, emitters, batches, 0.5});
+}
+
+static int evaluate_sphere(void *context, const abot_batch *part, uint32_t worker, double *scores,
+                           double *descriptors) {
+    (void)context, (void)worker;
+    for (size_t i = 0, width = part->parameter_count; i < part->count; i++)
+        scores[i] = sphere(part->parameters + i * width, width, descriptors + 2 * i);
+    return 0;
+}
+
+/* Seconds of a whole search for each candidate. Leaves the QD-score and coverage in "answer". */
+static double time_whole_loop(void) {
+    abot_elites_run_options run;
+    abot_elites_run_options_init(&run, sizeof run);
+    run.evaluate = evaluate_sphere;
+    run.evaluations = (uint64_t)500 * BATCH;
+    double start = seconds_now();
+    abot_elites *elites = create_search(&(work){sphere_space(100), .emitters = 1, .sigma = 0.5});
+    check(abot_elites_run(elites, &run, &error), &error);
+    double seconds = seconds_now() - start;
+    abot_elites_stats stats = {.struct_size = sizeof stats};
+    check(abot_elites_get_stats(elites, &stats, &error), &error);
+    write_numbers("answer", (double[]){stats.qd_score, stats.coverage}, 2);
+    abot_elites_destroy(elites);
+    return seconds / (double)run.evaluations;
 }
 
 static double time_sphere(void) {
@@ -155,10 +203,11 @@ static double time_centroids(void) {
 }
 
 int main(int argc, char **argv) {
-    static const char *const names[] = {"sphere",    "small",     "cvt",      "cma-mae",
-                                        "centroids", "short-run", "long-run", NULL};
-    static double (*const cases[])(void) = {time_sphere,  time_small,     time_cvt,
-                                            time_cma_mae, time_centroids, time_short_run,
-                                            time_long_run};
+    static const char *const names[] = {"sphere",   "small",      "cvt",
+                                        "cma-mae",  "centroids",  "short-run",
+                                        "long-run", "whole-loop", NULL};
+    static double (*const cases[])(void) = {time_sphere,   time_small,     time_cvt,
+                                            time_cma_mae,  time_centroids, time_short_run,
+                                            time_long_run, time_whole_loop};
     return run_benchmark(argc, argv, names, cases);
 }

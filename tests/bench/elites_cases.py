@@ -1,5 +1,7 @@
-"""The benchmarks of quality-diversity search: the work of elites.c, in pyribs."""
+"""The benchmarks of quality-diversity search: the work of elites.c, in pyribs and QDax."""
 
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -9,14 +11,20 @@ from typing import Any
 import numpy as np
 from harness import Array, Case, Timed, run_c, within
 
+import adaptbot as ab
+
 BATCH, CENTROIDS, SPREAD = 540, 10_000, 6
 
 Problem = Callable[[Array], tuple[Array, Array]]
 
 
 def sphere(x: Array) -> tuple[Array, Array]:
-    scores = 100 * (1 - ((x - 2.048) ** 2).mean(axis=1) / 7.168**2)
-    return scores, np.where(np.abs(x) <= 5.12, x, 5.12 / x).reshape(len(x), 2, -1).sum(axis=2)
+    """With few passes and temporary arrays, since `python_whole_loop` times it."""
+    gaps, clipped = x - 2.048, x.flatten()
+    scores = 100 * (1 - np.einsum("ij,ij->i", gaps, gaps) / (x.shape[1] * 7.168**2))
+    outside = np.flatnonzero(np.abs(x, out=gaps) > 5.12)
+    clipped[outside] = 5.12 / clipped[outside]
+    return scores, np.einsum("ijk->ij", clipped.reshape(len(x), 2, -1))
 
 
 def bowl(x: Array) -> tuple[Array, Array]:
@@ -64,7 +72,10 @@ def pyribs_cvt(centroids: Array) -> Timed:
     from ribs.emitters import GaussianEmitter
     from ribs.schedulers import Scheduler
 
-    archive = CVTArchive(solution_dim=8, centroids=centroids, ranges=[(0, 1)] * SPREAD, seed=1)
+    tree = {"leafsize": 32}  # the quickest of 8, 16, 32 and 64
+    archive = CVTArchive(
+        solution_dim=8, centroids=centroids, ranges=[(0, 1)] * SPREAD, kdtree_kwargs=tree, seed=1
+    )
     first, bounds = np.random.default_rng(1).random((BATCH, 8)), [(0, 1)] * 8
     emitter = GaussianEmitter(
         archive, sigma=0.1, initial_solutions=first, bounds=bounds, batch_size=BATCH, seed=1
@@ -93,6 +104,32 @@ def pyribs_centroids() -> Timed:
     start = time.perf_counter()
     centroids = k_means_centroids(centroids=CENTROIDS, ranges=[(0, 1)] * SPREAD, seed=1)[0]
     return Timed(time.perf_counter() - start, centroids.ravel())
+
+
+@cache
+def qdax_program() -> Any:
+    """It compiles once, off the clock, and ends when we do."""
+    command = [sys.executable, str(Path(__file__).with_name("elites_qdax.py"))]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def qdax_whole_loop() -> Timed:
+    print(file=qdax_program().stdin, flush=True)
+    if not (answer := qdax_program().stdout.readline()):
+        sys.exit("QDax has failed")
+    seconds, *rest = map(float, answer.split())
+    return Timed(seconds, np.array(rest))
+
+
+def python_whole_loop() -> Timed:
+    """The search of time_whole_loop in elites.c, with NumPy's objective."""
+    start, evaluations = time.perf_counter(), 500 * BATCH
+    space = ab.Space(parameter_count=100, descriptor_ranges=[(-256, 256)] * 2, bins=100)
+    elites = ab.Elites(space, [ab.Emitter(batch_size=BATCH, sigma=0.5)], initial_samples=0)
+    for _ in range(evaluations // BATCH):
+        elites.tell(*sphere(elites.ask()))
+    seconds, stats = time.perf_counter() - start, elites.stats
+    return Timed(seconds / evaluations, np.array([stats.qd_score, stats.coverage]))
 
 
 def on_one_thread(peer: Callable[..., Timed], *arguments: Any) -> Timed:
@@ -137,6 +174,11 @@ def cases(folder: Path) -> Iterator[Case]:
     yield beside_pyribs("cvt", within(relative=0.05), lambda: pyribs_cvt(centroids()))
     yield beside_pyribs("cma-mae", within(relative=0.2), pyribs_cma_mae)
     yield beside_pyribs("centroids", spread_as_well, pyribs_centroids)
+
+    for name, whole in ("", partial(ours, "whole-loop")), ("-python", python_whole_loop):
+        yield Case(
+            f"elites/sphere-qdax{name}", whole, "QDax", qdax_whole_loop, within(relative=0.05)
+        )
 
     long, short = partial(ours, "long-run"), partial(ours, "short-run")
     yield Case("elites/scale", long, "a tenth of the run", short, lambda a, b: a[0] > 5 * b[0])
