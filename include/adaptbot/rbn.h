@@ -55,7 +55,10 @@ typedef struct abot_rbn_options {
      * so that they are as likely to be off as on. Default 0.
      */
     uint32_t output_count;
-    /** An ::abot_isa. ::ABOT_ISA_BASELINE saves the vector tables' memory. Default automatic. */
+    /**
+     * An ::abot_isa. In the caller's memory, ::ABOT_ISA_BASELINE leaves out the vector tables, to
+     * save room. Default automatic.
+     */
     int32_t isa;
     uint64_t seed; /**< The same seed and options give the same network anywhere. Default 0. */
     /** The chance that a table's entry is 1. See abot_rbn_critical_bias(). Default 0.79. */

@@ -256,7 +256,7 @@ static abot_status read_network(reading *in, abot_rbn **rbn, abot_error *error) 
                                        "place, or above it if it is a rule"),
                              &in->first_rule, in->first_rule.token, error);
     ABOT_TRY(add_free_names(in, error));
-    ABOT_TRY(abot_rbn_allocate(&in->shape, rbn, error));
+    ABOT_TRY(abot_rbn_allocate(in->shape, rbn, error));
     fill_network(in, *rbn);
     return ABOT_OK;
 }

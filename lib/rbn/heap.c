@@ -6,12 +6,11 @@
 abot_status abot_rbn_create(const abot_rbn_options *options, abot_rbn **rbn, abot_error *error) {
     ABOT_REQUIRE(rbn, error);
     *rbn = NULL;
-    size_t size;
-    ABOT_TRY(abot_rbn_size(options, &size, error));
-    void *memory;
-    ABOT_TRY(abot_allocate("the network", size, &memory, error));
-    ABOT_TRY(abot_free_on_failure(abot_rbn_init(memory, size, options, rbn, error), memory));
-    (*rbn)->on_heap = true;
+    abot_rbn_options checked;
+    abot_rbn_shape shape;
+    ABOT_TRY(abot_rbn_plan_random(options, &checked, &shape, error));
+    ABOT_TRY(abot_rbn_allocate(shape, rbn, error));
+    abot_rbn_fill_random(*rbn, &checked);
     return ABOT_OK;
 }
 
@@ -19,13 +18,11 @@ abot_status abot_rbn_create_from_tables(const abot_rbn_tables *tables, abot_rbn 
                                         abot_error *error) {
     ABOT_REQUIRE(rbn, error);
     *rbn = NULL;
-    size_t size;
-    ABOT_TRY(abot_rbn_size_from_tables(tables, &size, error));
-    void *memory;
-    ABOT_TRY(abot_allocate("the network", size, &memory, error));
-    ABOT_TRY(
-        abot_free_on_failure(abot_rbn_init_from_tables(memory, size, tables, rbn, error), memory));
-    (*rbn)->on_heap = true;
+    abot_rbn_tables checked;
+    abot_rbn_shape shape;
+    ABOT_TRY(abot_rbn_plan_tables(tables, &checked, &shape, error));
+    ABOT_TRY(abot_rbn_allocate(shape, rbn, error));
+    abot_rbn_fill_tables(*rbn, &checked);
     return ABOT_OK;
 }
 
@@ -44,19 +41,19 @@ abot_status abot_rbn_shape_add_rule(abot_rbn_shape *shape, uint32_t in_degree, u
                             ABOT_RBN_MAX_TABLE_BYTES, error);
 }
 
-abot_status abot_rbn_allocate(const abot_rbn_shape *shape, abot_rbn **rbn, abot_error *error) {
+abot_status abot_rbn_allocate(abot_rbn_shape shape, abot_rbn **rbn, abot_error *error) {
+    shape.on_heap = true;
     size_t size;
-    ABOT_TRY(abot_rbn_measure(shape, &size, error));
+    ABOT_TRY(abot_rbn_measure(&shape, &size, error));
     void *memory;
     ABOT_TRY(abot_allocate("the network", size, &memory, error));
-    *rbn = abot_rbn_place(shape, memory);
+    *rbn = abot_rbn_place(&shape, memory);
     (*rbn)->formula_value = abot_rbn_formula_value;
-    (*rbn)->on_heap = true;
     return ABOT_OK;
 }
 
 void abot_rbn_destroy(abot_rbn *rbn) {
-    if (rbn && rbn->on_heap)
+    if (rbn && rbn->shape.on_heap)
         free(rbn);
 }
 

@@ -2,7 +2,9 @@
  * Stepping a small network in vector registers.
  *
  * The values are the bits of 64 bytes: four quarters of 16 bytes, each with eight planes, one for
- * each bit of a byte. A byte shuffle fetches an input for all the nodes of a plane, but only from
+ * each bit of a byte. Without AVX2, switches fetch the nodes' inputs (switches.h).
+ *
+ * With it, a byte shuffle fetches an input for all the nodes of a plane, but only from
  * one quarter. So each node is assigned a lane where the kernel looks in the right quarters
  * (lane_assignment.c). That makes the program routed; an unrouted one looks in all four.
  */
@@ -11,6 +13,7 @@
 
 #include "base/isa.h"
 #include "rbn/network.h"
+#include "rbn/switches.h"
 
 enum {
     VECTOR_IN_DEGREE = 3,
@@ -36,7 +39,10 @@ typedef struct abot_rbn_fetch {
 } abot_rbn_fetch;
 
 struct abot_rbn_program {
-    abot_rbn_fetch fetches[PLANES][VECTOR_IN_DEGREE];
+    union {
+        abot_rbn_fetch fetches[PLANES][VECTOR_IN_DEGREE];
+        abot_rbn_switches switches;
+    };
     /* The tables as sums, modulo 2, of products of negated inputs: bit i of the index is input i.
      */
     uint8_t terms[1 << VECTOR_IN_DEGREE][STATE_BYTES];
@@ -58,14 +64,16 @@ typedef struct abot_rbn_scatter {
     uint32_t round_count;
 } abot_rbn_scatter;
 
-/* `compile` is NULL for an instruction set without a byte shuffle. */
 struct abot_rbn_kernel {
-    void (*compile)(const abot_rbn *rbn, abot_rbn_program *program);
+    /* NULL for a processor without vectors. Gives false if it cannot serve the network's wiring. */
+    bool (*compile)(const abot_rbn *rbn, abot_rbn_program *program);
+    uint32_t fewest_nodes; /* for which it is worth using */
 };
 
 ABOT_DECLARE_KERNEL(abot_rbn_kernel, abot_rbn_kernel);
 
-/* Only the vector kernels refer to this, so a linker can drop it where there are none. */
-void abot_rbn_compile(const abot_rbn *rbn, abot_rbn_program *program);
+/* Only the vector kernels refer to these, so a linker can drop them where there are none. */
+void abot_rbn_compile_shuffles(const abot_rbn *rbn, abot_rbn_program *program);
+bool abot_rbn_compile_switches(const abot_rbn *rbn, abot_rbn_program *program);
 
 #endif

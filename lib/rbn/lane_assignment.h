@@ -17,4 +17,7 @@ typedef struct abot_rbn_gate {
  */
 bool abot_rbn_assign_lanes(const abot_rbn_gate *gates, uint32_t count, uint16_t *places);
 
+/* Chooses the places and sets the switches, unless the nodes' readers are too many for those. */
+bool abot_rbn_set_switches(const abot_rbn_gate *gates, uint32_t count, abot_rbn_program *program);
+
 #endif

@@ -53,7 +53,7 @@ static abot_status allocate_for(abot_stream s, const abot_rbn_saved_header *head
         shape.name_bytes += header->named ? (uint64_t)node->rule.name_length + 1 : 0;
     }
     ABOT_TRY(abot_stream_close(&s, error));
-    return abot_rbn_allocate(&shape, rbn, error);
+    return abot_rbn_allocate(shape, rbn, error);
 }
 
 /* `node` has grown to hold any of them. */

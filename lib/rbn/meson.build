@@ -1,12 +1,12 @@
 core_sources += files(
   'drive.c', 'lane_assignment.c', 'network.c', 'program.c', 'random.c', 'sensitivity.c',
-  'snapshot.c', 'state.c', 'step.c', 'tables.c',
+  'snapshot.c', 'state.c', 'step.c', 'switches.c', 'tables.c',
 )
 hosted_sources += files(
   'attractors.c', 'bnet_lexer.c', 'bnet_parse.c', 'bnet_read.c', 'bnet_repeats.c', 'bnet_write.c',
   'derrida.c', 'formula.c', 'heap.c', 'load.c', 'names.c', 'settle.c', 'successors.c',
 )
-kernel_sources += files('step_kernel.c')
+kernel_sources += files('shuffle_kernel.c', 'switch_kernel.c')
 
 # CaDiCaL is a static library in C++, whose one caller is compiled by the C compiler's own driver.
 # Naming C++ to Meson would have another compiler, perhaps of another family, link every program.

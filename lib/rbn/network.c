@@ -33,8 +33,11 @@ abot_status abot_rbn_require_tables(const abot_rbn *rbn, abot_error *error) {
 
 static const abot_rbn_kernel *kernel_for(const abot_rbn_shape *shape) {
     const abot_rbn_kernel *kernel = ABOT_PICK_KERNEL(abot_rbn_kernel, shape->isa);
-    bool fits = shape->node_count <= VECTOR_NODES && shape->max_in_degree <= VECTOR_IN_DEGREE;
-    return fits && kernel->compile ? kernel : NULL;
+    bool fits = shape->node_count >= kernel->fewest_nodes && shape->node_count <= VECTOR_NODES &&
+                shape->max_in_degree <= VECTOR_IN_DEGREE;
+    /* This is how a program for a microcontroller makes its fixed buffers serve on a computer. */
+    bool wants_least_memory = shape->isa == ABOT_ISA_BASELINE && !shape->on_heap;
+    return fits && kernel->compile && !wants_least_memory ? kernel : NULL;
 }
 
 /* Gives the place for the names' text. */
@@ -113,8 +116,10 @@ void abot_rbn_finish(abot_rbn *rbn) {
             hash = abot_scramble(hash ^ rule.table[i]);
     }
     rbn->fingerprint = hash;
-    if (rbn->kernel)
-        rbn->kernel->compile(rbn, rbn->program);
+    if (rbn->kernel && !rbn->kernel->compile(rbn, rbn->program)) {
+        rbn->kernel = NULL;
+        rbn->program = NULL;
+    }
 }
 
 abot_status abot_rbn_get_info(const abot_rbn *rbn, abot_rbn_info *info, abot_error *error) {

@@ -15,6 +15,7 @@ typedef struct abot_rbn_shape {
     uint32_t node_count, max_in_degree;
     uint32_t most_terms; /* of any formula; 0 if every rule is a table */
     int32_t isa;
+    bool on_heap;
     uint64_t input_count, entry_count, table_bytes;
     uint64_t name_bytes; /* with their NULs; 0 if there are no names */
 } abot_rbn_shape;
@@ -22,7 +23,6 @@ typedef struct abot_rbn_shape {
 struct abot_rbn {
     abot_rbn_shape shape;
     uint64_t fingerprint;
-    bool on_heap;
 
     /* One of the two. Narrow inputs halve the memory of all but huge networks. */
     uint16_t *narrow_inputs;
@@ -98,9 +98,17 @@ abot_status abot_rbn_require_tables(const abot_rbn *rbn, abot_error *error);
 
 abot_status abot_rbn_measure(const abot_rbn_shape *shape, size_t *size, abot_error *error);
 
+/* Two sources of networks. Each checks its argument and finds the shape, and can then fill one. */
+abot_status abot_rbn_plan_random(const abot_rbn_options *given, abot_rbn_options *options,
+                                 abot_rbn_shape *shape, abot_error *error);
+void abot_rbn_fill_random(abot_rbn *rbn, const abot_rbn_options *options);
+abot_status abot_rbn_plan_tables(const abot_rbn_tables *given, abot_rbn_tables *tables,
+                                 abot_rbn_shape *shape, abot_error *error);
+void abot_rbn_fill_tables(abot_rbn *rbn, const abot_rbn_tables *tables);
+
 /* Building: place, or allocate, which is hosted; add and name each node in order; finish. */
 abot_rbn *abot_rbn_place(const abot_rbn_shape *shape, void *memory);
-abot_status abot_rbn_allocate(const abot_rbn_shape *shape, abot_rbn **rbn, abot_error *error);
+abot_status abot_rbn_allocate(abot_rbn_shape shape, abot_rbn **rbn, abot_error *error);
 /* Gives the `bytes` of the node's table or formula, all 0, to fill. */
 unsigned char *abot_rbn_add_node(abot_rbn *rbn, uint32_t node, const uint32_t *inputs,
                                  uint32_t in_degree, uint32_t bytes);

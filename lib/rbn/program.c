@@ -1,4 +1,4 @@
-/* Turns a network into the tables that the vector kernel follows. */
+/* Turns a network into the tables that a vector kernel follows. */
 #include "rbn/lane_assignment.h"
 
 enum {
@@ -53,12 +53,29 @@ static void write_terms(abot_rbn_program *program, const unsigned char *table, u
     }
 }
 
-void abot_rbn_compile(const abot_rbn *rbn, abot_rbn_program *program) {
-    abot_rbn_gate gates[VECTOR_NODES] = {0};
-    uint32_t count = rbn->shape.node_count;
-    for (uint32_t node = 0; node < count; node++)
+static void start_program(const abot_rbn *rbn, abot_rbn_gate *gates, abot_rbn_program *program) {
+    for (uint32_t node = 0; node < rbn->shape.node_count; node++)
         gates[node] = gate_of(rbn, node);
     memset(program, 0, sizeof *program);
+}
+
+bool abot_rbn_compile_switches(const abot_rbn *rbn, abot_rbn_program *program) {
+    abot_rbn_gate gates[VECTOR_NODES] = {0};
+    start_program(rbn, gates, program);
+    if (!abot_rbn_set_switches(gates, rbn->shape.node_count, program))
+        return false;
+    for (uint32_t node = 0; node < rbn->shape.node_count; node++) {
+        const uint8_t *strides = gates[node].strides;
+        write_terms(program, abot_rbn_rule_of(rbn, node).table, program->places[node],
+                    (unsigned[]){strides[0], strides[1], strides[2]});
+    }
+    return true;
+}
+
+void abot_rbn_compile_shuffles(const abot_rbn *rbn, abot_rbn_program *program) {
+    abot_rbn_gate gates[VECTOR_NODES] = {0};
+    uint32_t count = rbn->shape.node_count;
+    start_program(rbn, gates, program);
     program->routed = abot_rbn_assign_lanes(gates, count, program->places);
     for (uint32_t node = 0; node < count; node++) {
         unsigned strides[VECTOR_IN_DEGREE] = {0}, place = program->places[node];

@@ -34,18 +34,14 @@ abot_status abot_rbn_critical_bias(uint32_t in_degree, double *bias, abot_error 
     return ABOT_OK;
 }
 
-typedef struct random_plan {
-    abot_rbn_options options;
-    abot_rbn_shape shape;
-} random_plan;
-
-static abot_status plan_random(const abot_rbn_options *options, random_plan *plan, size_t *size,
-                               abot_error *error) {
-    *plan = (random_plan){.options = defaults};
-    abot_rbn_options *o = &plan->options;
-    if (options)
-        ABOT_TRY(abot_sized_read("options", options, OLDEST_OPTIONS, o, sizeof *o, error));
-    ABOT_TRY(abot_rbn_shape_add(&plan->shape, o->node_count, o->in_degree, error));
+abot_status abot_rbn_plan_random(const abot_rbn_options *given, abot_rbn_options *options,
+                                 abot_rbn_shape *shape, abot_error *error) {
+    abot_rbn_options *o = options;
+    *o = defaults;
+    if (given)
+        ABOT_TRY(abot_sized_read("options", given, OLDEST_OPTIONS, o, sizeof *o, error));
+    *shape = (abot_rbn_shape){.isa = o->isa};
+    ABOT_TRY(abot_rbn_shape_add(shape, o->node_count, o->in_degree, error));
     ABOT_TRY(abot_check_count("allow_self_inputs", o->allow_self_inputs, 0, 1, error));
     ABOT_TRY(abot_check_share("bias", o->bias, error));
     ABOT_TRY(abot_check_share("output_bias", o->output_bias, error));
@@ -56,8 +52,7 @@ static abot_status plan_random(const abot_rbn_options *options, random_plan *pla
     if (o->output_count > o->node_count)
         return abot_fail_expected(error, ABOT_ERROR_ARGUMENT, "output_count",
                                   "is more than node_count", o->output_count, o->node_count);
-    plan->shape.isa = o->isa;
-    return abot_rbn_measure(&plan->shape, size, error);
+    return ABOT_OK;
 }
 
 static void draw_node(abot_rbn *rbn, uint32_t node, const abot_rbn_options *o,
@@ -75,26 +70,33 @@ static void draw_node(abot_rbn *rbn, uint32_t node, const abot_rbn_options *o,
         abot_table_put(table, index, abot_random_uniform(random) < bias);
 }
 
+void abot_rbn_fill_random(abot_rbn *rbn, const abot_rbn_options *options) {
+    abot_random random;
+    abot_random_init(&random, options->seed, NETWORK_STREAM);
+    for (uint32_t node = 0; node < options->node_count; node++)
+        draw_node(rbn, node, options, &random);
+    abot_rbn_finish(rbn);
+}
+
 abot_status abot_rbn_size(const abot_rbn_options *options, size_t *size, abot_error *error) {
     ABOT_REQUIRE(size, error);
-    random_plan plan;
-    return plan_random(options, &plan, size, error);
+    abot_rbn_options checked;
+    abot_rbn_shape shape;
+    ABOT_TRY(abot_rbn_plan_random(options, &checked, &shape, error));
+    return abot_rbn_measure(&shape, size, error);
 }
 
 abot_status abot_rbn_init(void *memory, size_t memory_size, const abot_rbn_options *options,
                           abot_rbn **rbn, abot_error *error) {
     ABOT_REQUIRE(rbn, error);
     *rbn = NULL;
-    random_plan plan;
+    abot_rbn_options checked;
+    abot_rbn_shape shape;
     size_t needed;
-    ABOT_TRY(plan_random(options, &plan, &needed, error));
+    ABOT_TRY(abot_rbn_plan_random(options, &checked, &shape, error));
+    ABOT_TRY(abot_rbn_measure(&shape, &needed, error));
     ABOT_TRY(abot_check_memory(memory, memory_size, needed, error));
-
-    abot_random random;
-    abot_random_init(&random, plan.options.seed, NETWORK_STREAM);
-    *rbn = abot_rbn_place(&plan.shape, memory);
-    for (uint32_t node = 0; node < plan.shape.node_count; node++)
-        draw_node(*rbn, node, &plan.options, &random);
-    abot_rbn_finish(*rbn);
+    *rbn = abot_rbn_place(&shape, memory);
+    abot_rbn_fill_random(*rbn, &checked);
     return ABOT_OK;
 }

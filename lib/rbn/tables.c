@@ -56,27 +56,37 @@ static abot_status check_contents(const abot_rbn_tables *tables, abot_error *err
     return ABOT_OK;
 }
 
-typedef struct tables_plan {
-    abot_rbn_tables tables;
-    abot_rbn_shape shape;
-} tables_plan;
+abot_status abot_rbn_plan_tables(const abot_rbn_tables *given, abot_rbn_tables *tables,
+                                 abot_rbn_shape *shape, abot_error *error) {
+    *tables = (abot_rbn_tables){0};
+    ABOT_TRY(abot_sized_read("tables", given, OLDEST_TABLES, tables, sizeof *tables, error));
+    ABOT_TRY(abot_check_padding("tables", tables->padding, error));
+    ABOT_TRY(find_shape(tables, shape, error));
+    return check_contents(tables, error);
+}
 
-static abot_status plan_tables(const abot_rbn_tables *tables, tables_plan *plan, size_t *size,
-                               abot_error *error) {
-    *plan = (tables_plan){0};
-    ABOT_TRY(abot_sized_read("tables", tables, OLDEST_TABLES, &plan->tables, sizeof plan->tables,
-                             error));
-    ABOT_TRY(abot_check_padding("tables", plan->tables.padding, error));
-    ABOT_TRY(find_shape(&plan->tables, &plan->shape, error));
-    ABOT_TRY(check_contents(&plan->tables, error));
-    return abot_rbn_measure(&plan->shape, size, error);
+void abot_rbn_fill_tables(abot_rbn *rbn, const abot_rbn_tables *tables) {
+    const abot_rbn_tables *t = tables;
+    const uint8_t *entry = t->entries;
+    for (uint32_t node = 0, first = 0; node < t->node_count; first += t->in_degrees[node++]) {
+        uint32_t in_degree = t->in_degrees[node];
+        unsigned char *table = abot_rbn_add_node(rbn, node, in_degree ? t->inputs + first : NULL,
+                                                 in_degree, abot_table_bytes(in_degree));
+        for (uint32_t index = 0; index < 1U << in_degree; index++)
+            abot_table_put(table, index, *entry++);
+        if (t->names)
+            abot_rbn_name_node(rbn, node, t->names[node], strlen(t->names[node]));
+    }
+    abot_rbn_finish(rbn);
 }
 
 abot_status abot_rbn_size_from_tables(const abot_rbn_tables *tables, size_t *size,
                                       abot_error *error) {
     ABOT_REQUIRE(size, error);
-    tables_plan plan;
-    return plan_tables(tables, &plan, size, error);
+    abot_rbn_tables checked;
+    abot_rbn_shape shape;
+    ABOT_TRY(abot_rbn_plan_tables(tables, &checked, &shape, error));
+    return abot_rbn_measure(&shape, size, error);
 }
 
 abot_status abot_rbn_init_from_tables(void *memory, size_t memory_size,
@@ -84,24 +94,14 @@ abot_status abot_rbn_init_from_tables(void *memory, size_t memory_size,
                                       abot_error *error) {
     ABOT_REQUIRE(rbn, error);
     *rbn = NULL;
-    tables_plan plan;
+    abot_rbn_tables checked;
+    abot_rbn_shape shape;
     size_t needed;
-    ABOT_TRY(plan_tables(tables, &plan, &needed, error));
+    ABOT_TRY(abot_rbn_plan_tables(tables, &checked, &shape, error));
+    ABOT_TRY(abot_rbn_measure(&shape, &needed, error));
     ABOT_TRY(abot_check_memory(memory, memory_size, needed, error));
-
-    const abot_rbn_tables *t = &plan.tables;
-    const uint8_t *entry = t->entries;
-    *rbn = abot_rbn_place(&plan.shape, memory);
-    for (uint32_t node = 0, first = 0; node < t->node_count; first += t->in_degrees[node++]) {
-        uint32_t in_degree = t->in_degrees[node];
-        unsigned char *table = abot_rbn_add_node(*rbn, node, in_degree ? t->inputs + first : NULL,
-                                                 in_degree, abot_table_bytes(in_degree));
-        for (uint32_t index = 0; index < 1U << in_degree; index++)
-            abot_table_put(table, index, *entry++);
-        if (t->names)
-            abot_rbn_name_node(*rbn, node, t->names[node], strlen(t->names[node]));
-    }
-    abot_rbn_finish(*rbn);
+    *rbn = abot_rbn_place(&shape, memory);
+    abot_rbn_fill_tables(*rbn, &checked);
     return ABOT_OK;
 }
 

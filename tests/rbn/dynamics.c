@@ -159,6 +159,31 @@ TEST(networks_with_hubs_act_as_the_plain_model) {
     }
 }
 
+/* The baseline's switches take 32 words. These nodes fill 8, and each more reader of node 0 one. */
+TEST(networks_on_both_sides_of_the_switches_capacity_act_as_the_plain_model) {
+    static uint32_t in_degrees[512], inputs[2 * 512];
+    static uint8_t entries[4 * 512];
+    for (uint32_t readers = 23; readers <= 34; readers++) {
+        abot_rbn_tables tables = {sizeof tables,     512,
+                                  ABOT_ISA_BASELINE, .in_degrees = in_degrees,
+                                  .inputs = inputs,  .entries = entries};
+        for (uint32_t node = 0; node < 512; node++) {
+            in_degrees[node] = node < readers - 1 ? 2 : 1;
+            inputs[tables.input_count++] = (node + 1) % 512;
+            if (in_degrees[node] == 2)
+                inputs[tables.input_count++] = 0;
+            for (uint32_t i = 0; i < 2 * in_degrees[node]; i++)
+                entries[tables.entry_count++] = (i ^ i >> 1) & 1;
+        }
+        abot_rbn *rbn;
+        size_t size;
+        assert_ok(abot_rbn_create_from_tables(&tables, &rbn, &error));
+        assert_ok(abot_rbn_state_size(rbn, 0, 0, &size, &error));
+        assert_int_equal(size < 512, readers <= 25); /* a bit a node, or a byte */
+        assert_acts_as_the_plain_model(rbn, 0, 100);
+    }
+}
+
 TEST(networks_on_both_sides_of_16_bit_indices_act_as_the_plain_model) {
     for (uint32_t nodes = 65536; nodes <= 65537; nodes++) {
         for (uint32_t in_degree = 2; in_degree <= 4; in_degree++)
@@ -223,5 +248,6 @@ TEST(a_refused_call_changes_nothing) {
 
 RUN_TESTS(T(random_networks_act_as_the_plain_model), T(mixed_in_degrees_act_as_the_plain_model),
           T(networks_with_hubs_act_as_the_plain_model),
+          T(networks_on_both_sides_of_the_switches_capacity_act_as_the_plain_model),
           T(networks_on_both_sides_of_16_bit_indices_act_as_the_plain_model),
           T(rule_90_draws_pascals_triangle), T(a_refused_call_changes_nothing))

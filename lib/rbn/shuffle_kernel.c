@@ -130,16 +130,13 @@ static void drive_routed(abot_rbn_state *state, uint64_t inputs) {
     drive(state, inputs, true);
 }
 
-static void compile(const abot_rbn *rbn, abot_rbn_program *program) {
-    abot_rbn_compile(rbn, program);
+static bool compile(const abot_rbn *rbn, abot_rbn_program *program) {
+    abot_rbn_compile_shuffles(rbn, program);
     program->step = program->routed ? step_routed : step_unrouted;
     program->drive = program->routed ? drive_routed : drive_unrouted;
+    return true;
 }
 
 const abot_rbn_kernel ABOT_KERNEL(abot_rbn_kernel) = {compile};
-
-#else
-
-const abot_rbn_kernel ABOT_KERNEL(abot_rbn_kernel) = {0};
 
 #endif
