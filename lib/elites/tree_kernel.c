@@ -14,10 +14,6 @@
 
 #include <float.h>
 
-#ifdef __aarch64__
-#include <arm_neon.h>
-#endif
-
 enum {
     LEAF_VECTORS = ABOT_TREE_LEAF / FLOAT_LANES,
     NODE_VECTORS = ABOT_TREE_CHILDREN / FLOAT_LANES,
@@ -61,24 +57,15 @@ VECTOR_INLINE uint64_t lanes_within(const vfloat *distances, int count, float li
     return bits;
 }
 
-/* Nothing here is NaN, which makes NEON's own minimum and maximum the same as those of vector.h. */
-#ifdef __aarch64__
-#define lesser vminq_f32
-#define greater vmaxq_f32
-#else
-#define lesser vfloat_min
-#define greater vfloat_max
-#endif
-
 /* `count` is 1, or even. */
 VECTOR_INLINE vfloat least_lanes(const vfloat *distances, int count) {
     vfloat even = distances[0], odd = distances[count - 1];
     UNROLLED
     for (int v = 1; v < count - 1; v += 2) {
-        odd = lesser(odd, distances[v]);
-        even = lesser(even, distances[v + 1]);
+        odd = vfloat_min(odd, distances[v]);
+        even = vfloat_min(even, distances[v + 1]);
     }
-    return count > 1 ? lesser(even, odd) : even;
+    return count > 1 ? vfloat_min(even, odd) : even;
 }
 
 /* Distances order as their bits do, and compilers vectorise a minimum only of integers. */
@@ -162,7 +149,7 @@ VECTOR_INLINE void measure_boxes(const abot_tree *tree, const search *s, size_t 
         UNROLLED
         for (int v = 0; v < NODE_VECTORS; v++) {
             vfloat x = vfloat_all(s->shrunk[d]);
-            vfloat gap = x - greater(lesser(x, lower[NODE_VECTORS + v]), lower[v]);
+            vfloat gap = x - vfloat_max(vfloat_min(x, lower[NODE_VECTORS + v]), lower[v]);
             distances[v] += gap * gap;
         }
     }

@@ -23,10 +23,12 @@ static inline const abot_snapshot_kind *abot_map_snapshot_for(const abot_map *ma
 
 /* The column of the extra with this name, or `extra_count` if there is none. */
 static inline uint32_t abot_space_find_extra(const abot_space *space, const char *name) {
-    uint32_t column = 0;
-    while (column < space->extra_count && strcmp(space->extra_names[column], name) != 0)
-        column++;
-    return column;
+    for (uint32_t column = 0; column < space->extra_count; column++)
+        /* Not strcmp, which takes 700 bytes of a microcontroller's flash. */
+        for (const char *a = space->extra_names[column], *b = name; *a == *b; a++, b++)
+            if (!*a)
+                return column;
+    return space->extra_count;
 }
 
 /* Checks the caller's structs and makes `map` a view of their arrays. */
