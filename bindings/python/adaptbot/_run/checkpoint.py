@@ -90,20 +90,24 @@ class Checkpoint:
     """Within its `with` block, keeps a search on the disk. Entering resumes what is there.
 
     With `restart`, what is there stays until the first result comes, and is then set aside.
+    Another kind of search than `Elites` overrides `KIND`, and the four methods that end the class.
     """
+
+    KIND = "ELIT"
 
     def __init__(
         self, path: Path, elites: Search, command: list[str] | None, restart: bool
     ) -> None:
         self._path, self._elites, self._command = os.fspath(path), elites, command
         self._holds_old_search = restart and os.path.exists(path)
-        self._header = HEADER_WITH_EXTRAS if elites.space.extra_names else HEADER
+        descriptors, extras = self._widths()
+        self._header = HEADER_WITH_EXTRAS if extras else HEADER
         self._record = np.dtype(
             [
                 ("number", "<i8"),
                 ("score", "<f8"),
-                ("descriptors", "<f8", (elites.space.descriptor_count,)),
-                ("extras", "<f8", (len(elites.space.extra_names),)),
+                ("descriptors", "<f8", (descriptors,)),
+                ("extras", "<f8", (extras,)),
                 ("check", "<u4"),
             ]
         )
@@ -123,7 +127,7 @@ class Checkpoint:
                 if self._command:
                     record_command(self._path, self._command)
             elif self._holds_old_search:
-                files.check_output(self._path, "ELIT")
+                files.check_output(self._path, self.KIND)
             else:
                 self._begin()
             self._opened = stack.pop_all()
@@ -135,7 +139,7 @@ class Checkpoint:
                 return
             self._save()
             # A run that failed at once leaves nothing to get in the way of other settings.
-            if self._last_number < 0 and not self._elites.stats.elites:
+            if self._last_number < 0 and not self._has_result():
                 os.unlink(self._path)
                 record_command(self._path, None)
 
@@ -156,19 +160,7 @@ class Checkpoint:
         self._begin()
 
     def _resume(self) -> None:
-        ours, saved = self._elites, self._elites.load(self._path)
-        settings, theirs = (vars(each.space) | each.options for each in (ours, saved))
-        for name in settings | theirs:
-            if not np.array_equal(settings.get(name, ()), theirs.get(name, ())):
-                raise MismatchError(f"{self._path} is of a search with other settings: {name}")
-        # Offering old rows again would bring back the lucky scores that re-evaluation has undone.
-        reevaluates = any(emitter.kind == "reevaluate" for emitter in settings["emitters"])
-        lead = saved.stats.evaluations - ours.stats.evaluations
-        if lead > 0 and reevaluates:
-            ours._become(saved)
-        elif lead >= 0 and not reevaluates:
-            ours._become(_merged(saved, ours.to_map()))
-
+        self._adopt_snapshot()
         self._journal.seek(0)
         contents = self._journal.read()
         if not self._header.startswith(contents[: len(HEADER)]):
@@ -212,10 +204,33 @@ class Checkpoint:
     def _save(self) -> None:
         self._elites.save(self._path)
         self._saved_at = time.monotonic()
-        if self._last_number < self._elites.stats.evaluations:
+        if self._last_number < self._evaluations_told():
             self._journal.truncate(0)
             self._journal.write(self._header)
             self._journal.flush()
+
+    def _widths(self) -> tuple[int, int]:
+        return self._elites.space.descriptor_count, len(self._elites.space.extra_names)
+
+    def _evaluations_told(self) -> int:
+        return int(self._elites.stats.evaluations)
+
+    def _has_result(self) -> bool:
+        return bool(self._elites.stats.elites)
+
+    def _adopt_snapshot(self) -> None:
+        ours, saved = self._elites, self._elites.load(self._path)
+        settings, theirs = (vars(each.space) | each.options for each in (ours, saved))
+        for name in settings | theirs:
+            if not np.array_equal(settings.get(name, ()), theirs.get(name, ())):
+                raise MismatchError(f"{self._path} is of a search with other settings: {name}")
+        # Offering old rows again would bring back the lucky scores that re-evaluation has undone.
+        reevaluates = any(emitter.kind == "reevaluate" for emitter in settings["emitters"])
+        lead = saved.stats.evaluations - ours.stats.evaluations
+        if lead > 0 and reevaluates:
+            ours._become(saved)
+        elif lead >= 0 and not reevaluates:
+            ours._become(_merged(saved, ours.to_map()))
 
 
 def _merged(search: Search, map: Any) -> Search:

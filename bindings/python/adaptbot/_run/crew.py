@@ -6,12 +6,12 @@ import contextlib
 import signal
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from adaptbot._core.arrays import Array
 from adaptbot._run.program import Program
-from adaptbot._run.worker import Finished, Result, Worker, end
+from adaptbot._run.worker import Dialogue, Finished, Result, Worker, end
 from adaptbot.errors import ArgumentError, EvaluationError, StateError
 
 IDLE_SECONDS = 600
@@ -59,13 +59,15 @@ class Crew:
     variables: dict[str, str]
     """Added to its environment."""
     extra_names: tuple[str, ...] = ()
+    dialogue: Callable[[Array], Dialogue] | None = None
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def __call__(self, parameters: Array, number: int) -> Result:
         while True:
             with contextlib.suppress(Finished), self._worker() as worker:
                 wanted = self.descriptor_count, self.extra_names
-                return worker.evaluate(number, parameters.tolist(), *wanted, self.program.timeout)
+                candidate = self.dialogue(parameters) if self.dialogue else parameters.tolist()
+                return worker.evaluate(number, candidate, *wanted, self.program.timeout)
 
     @contextlib.contextmanager
     def _worker(self) -> Iterator[Worker]:

@@ -23,6 +23,7 @@ from adaptbot._run.cluster import Cluster, check_versions, is_cluster
 from adaptbot._run.crew import Crew
 from adaptbot._run.evaluating import Dispatcher, Numbers, Part, Task
 from adaptbot._run.program import Program
+from adaptbot._run.worker import Dialogue
 from adaptbot.errors import ArgumentError, EvaluationError
 
 HYPOTHESIS_VARIABLE = "ADAPTBOT_HYPOTHESIS"
@@ -57,6 +58,8 @@ class Settings:
     executor: Executor | Cluster | None = None
     on_fault: Callable[[Fault], object] | None = None
     max_faults: int = 20
+    dialogue: Callable[[Array], Dialogue] | None = None
+    """Makes what a `Program` questions, from a candidate's parameters."""
 
     def __post_init__(self) -> None:
         if not (isinstance(self.evaluate, Program) or callable(self.evaluate)):
@@ -98,7 +101,7 @@ class Evaluator:
         with contextlib.ExitStack() as stack:
             if isinstance(evaluate, Program):
                 variables = {} if hypothesis is None else {HYPOTHESIS_VARIABLE: str(hypothesis)}
-                crew = Crew(evaluate, self._width, variables, extras or ())
+                crew = Crew(evaluate, self._width, variables, extras or (), settings.dialogue)
                 if executor is None:
                     threads = evaluate.workers or core_count()
                     executor = stack.enter_context(ThreadPoolExecutor(threads))

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from adaptbot._core.arrays import Array
 from adaptbot._core.ffi import integer
 from adaptbot._core.progress import progress_bar
 from adaptbot._run.checkpoint import Checkpoint, Search
@@ -54,9 +55,24 @@ def _run_batch(
     candidates = elites.ask()
     if elites._batches.first != first:
         raise StateError("something else has told this search a batch while it was running")
-    scores = np.empty(len(candidates))  # each row is recalled or evaluated, or nothing is told
-    descriptors = np.empty((len(candidates), elites.space.descriptor_count))
-    extras = np.empty((len(candidates), len(elites.space.extra_names)))
+    widths = elites.space.descriptor_count, len(elites.space.extra_names)
+    results = results_of(candidates, first, widths, evaluator, checkpoint, bar)
+    elites._batches.tell(elites._handle, *results, first)
+    if checkpoint:
+        checkpoint.save_if_due()
+
+
+def results_of(
+    candidates: Array,
+    first: int,
+    widths: tuple[int, int],
+    evaluator: Evaluator,
+    checkpoint: Checkpoint | None,
+    bar: Any,
+) -> tuple[Array, Array, Array]:
+    """A whole batch's scores, and its descriptors and extras of these `widths`."""
+    scores = np.empty(len(candidates))  # each row is recalled or evaluated, or nothing is returned
+    descriptors, extras = (np.empty((len(candidates), width)) for width in widths)
     missing, numbers = candidates, np.arange(first, first + len(candidates))
 
     def take(part: Part) -> None:
@@ -75,6 +91,4 @@ def _run_batch(
                 # Faults may come from a broken evaluator, and deserve another try once mended.
                 sure = len(part.faults) < len(part.numbers)
                 checkpoint.record(part, candidates[part.numbers - first], sure)
-    elites._batches.tell(elites._handle, scores, descriptors, extras, first)
-    if checkpoint:
-        checkpoint.save_if_due()
+    return scores, descriptors, extras

@@ -10,7 +10,7 @@ import signal
 import subprocess
 import time
 from collections.abc import Collection
-from typing import Any
+from typing import Any, Protocol
 
 from adaptbot._core.arrays import Array
 from adaptbot._core.extras import in_order
@@ -30,6 +30,13 @@ _living: set[Worker] = set()
 
 class Finished(EvaluationError):
     """It exited cleanly after its last answer, so a fresh one can take this request."""
+
+
+class Dialogue(Protocol):
+    """A candidate that the evaluator questions, in place of getting its parameters."""
+
+    def reply(self, line: bytes) -> bytes | None:
+        """The line to send back, or `None` if this is no question. `ValueError` is a fault."""
 
 
 class Worker:
@@ -62,7 +69,7 @@ class Worker:
     def evaluate(
         self,
         number: int,
-        parameters: list[float],
+        candidate: list[float] | Dialogue,
         width: int,
         extra_names: tuple[str, ...],
         timeout: float,
@@ -75,9 +82,14 @@ class Worker:
         self._read_waiting()
         if self._output.strip():
             raise self._fault(f"wrote {_quote(self._output)} unasked; {_PRINT_ELSEWHERE}")
-        request = json.dumps({"id": number, "parameters": parameters}) + "\n"
-        line = self._exchange(request.encode(), timeout)
+        given = {"parameters": candidate} if isinstance(candidate, list) else {}
+        request, start = json.dumps({"id": number} | given) + "\n", time.monotonic()
+        line = self._exchange(request.encode(), start, timeout)
         try:
+            while not isinstance(candidate, list) and (reply := candidate.reply(line)):
+                if time.monotonic() >= start + timeout:
+                    raise self._fault(f"gave no score within the timeout of {timeout:g} s")
+                line = self._exchange(reply, start, timeout)
             result = _parse(line, number, width, extra_names)
         except ValueError as problem:
             raise self._fault(f"answered {_quote(line)}: {problem}") from None
@@ -86,8 +98,8 @@ class Worker:
         self._has_answered = True
         return result
 
-    def _exchange(self, request: bytes, timeout: float) -> bytes:
-        process, deadline = self._process, time.monotonic() + timeout
+    def _exchange(self, request: bytes, start: float, timeout: float) -> bytes:
+        process, deadline = self._process, start + timeout
         while True:
             with contextlib.suppress(BrokenPipeError):  # its exit is explained below
                 request = request[process.stdin.write(request) or 0 :] if request else b""
