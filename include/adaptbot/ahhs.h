@@ -240,7 +240,11 @@ typedef struct abot_ahhs_genome_options {
 /** Sets every option to its default. `size` is `sizeof *options`. @since 1.0 */
 ABOT_API void abot_ahhs_genome_options_init(abot_ahhs_genome_options *options, size_t size);
 
-/** Draws a genome, with every hormone on. NULL options are the defaults. Allocates. @since 1.0 */
+/**
+ * Draws a genome, with every hormone on, and with one weight and a strong gain in each rule. NULL
+ * options are the defaults. Allocates.
+ * @since 1.0
+ */
 ABOT_API abot_status abot_ahhs_genome_create(const abot_ahhs_genome_options *options,
                                              abot_random *random, abot_ahhs_genome **genome,
                                              abot_error *error);

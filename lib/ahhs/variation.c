@@ -4,6 +4,21 @@
 #include "base/order.h"
 #include "base/random.h"
 
+/* Of the largest gain, in a new rule. Tuned on a gait and on following a set point. */
+#define LEAST_FIRST_GAIN 0.6
+
+/*
+ * A new rule does one job, and strongly. With uniform weights and gains, sixty weak doses average
+ * out: the levels settle, the commands hardly move, and selection has nothing to work on.
+ */
+static void sharpen_rule(double *gene, abot_random *random) {
+    uint32_t job = GENE_SENSOR_WEIGHT + abot_draw_below(random, GENE_WEIGHTS - GENE_SENSOR_WEIGHT);
+    for (uint32_t i = 0; i < GENE_WEIGHTS; i++)
+        gene[i] = i == job;
+    double strength = LEAST_FIRST_GAIN + (1 - LEAST_FIRST_GAIN) * abot_draw_uniform(random);
+    gene[GENE_GAIN] = (1 + (gene[GENE_GAIN] < 0.5 ? -strength : strength)) / 2;
+}
+
 void abot_ahhs_draw_genes(abot_ahhs_genome *genome, abot_random *random) {
     for (size_t i = 0; i < genome->parameter_count; i++)
         genome->parameters[i] = abot_draw_uniform(random);
@@ -11,6 +26,8 @@ void abot_ahhs_draw_genes(abot_ahhs_genome *genome, abot_random *random) {
         double *on = &genome->parameters[i * HORMONE_GENE + GENE_SWITCH];
         *on = fmax(*on, SWITCH_OFF_BELOW);
     }
+    for (size_t i = 0; i < genome->options.rule_count; i++)
+        sharpen_rule(genome->rule_genes + i * RULE_GENE, random);
     abot_ahhs_decode(genome);
 }
 

@@ -68,7 +68,7 @@ static void assert_steps_within_bounds(const abot_ahhs_genome *genome, abot_rand
 
 TEST(any_mutated_or_crossed_genome_steps_to_finite_values) {
     abot_random random = stream(1);
-    abot_ahhs_genome *pair[] = {draw_genome(15, 60, &random), draw_genome(15, 60, &random)};
+    abot_ahhs_genome *pair[] = {uniform_genome(15, 60, &random), uniform_genome(15, 60, &random)};
     double parameters[PARAMETERS];
     for (int i = 0; i < 600; i++) {
         abot_ahhs_genome *genome = pair[i % 2];
@@ -88,11 +88,36 @@ TEST(any_mutated_or_crossed_genome_steps_to_finite_values) {
     abot_ahhs_genome_destroy(pair[1]);
 }
 
+TEST(a_new_rule_does_one_job_strongly) {
+    abot_random random = stream(3);
+    double jobs[4] = {0}, positive = 0;
+    for (int i = 0; i < 50; i++) {
+        abot_ahhs_genome *genome = draw_genome(15, 60, &random);
+        abot_ahhs_options o = default_options();
+        assert_ok(abot_ahhs_genome_express(genome, &o, &error));
+        for (const abot_ahhs_rule *r = o.rules; r < o.rules + o.rule_count; r++) {
+            const float weights[] = {r->sensor_weight, r->linear_weight, r->nonlinear_weight,
+                                     r->actuator_weight};
+            int whole = 0;
+            for (size_t job = 0; job < COUNT_OF(jobs); job++) {
+                whole += weights[job] == 1;
+                jobs[job] += weights[job] / 3000.0;
+            }
+            assert_true(whole == 1 && fabsf(r->gain) >= 1.2F && fabsf(r->gain) <= 2);
+            positive += (r->gain > 0) / 3000.0;
+        }
+        abot_ahhs_genome_destroy(genome);
+    }
+    for (size_t job = 0; job < COUNT_OF(jobs); job++)
+        assert_near(jobs[job], 0.25, 0.03);
+    assert_near(positive, 0.5, 0.03);
+}
+
 TEST(a_mutation_changes_one_field_or_moves_weight) {
     abot_random random = stream(2);
     int mutated = 0;
     for (int trial = 0; trial < 100; trial++) {
-        abot_ahhs_genome *genome = draw_genome(15, 60, &random);
+        abot_ahhs_genome *genome = uniform_genome(15, 60, &random);
         double before[PARAMETERS], after[PARAMETERS];
         get_parameters(genome, before);
         assert_ok(abot_ahhs_genome_mutate(genome, 0.25, 0.01, &random, &error));
@@ -134,8 +159,8 @@ TEST(crossover_takes_one_run_of_each_kind_of_gene) {
     abot_random random = stream(3);
     int hormones = 0, rules = 0;
     for (int trial = 0; trial < 400; trial++) {
-        abot_ahhs_genome *genome = draw_genome(15, 60, &random),
-                         *donor = draw_genome(15, 60, &random);
+        abot_ahhs_genome *genome = uniform_genome(15, 60, &random),
+                         *donor = uniform_genome(15, 60, &random);
         double before[PARAMETERS], given[PARAMETERS], after[PARAMETERS];
         get_parameters(genome, before);
         get_parameters(donor, given);
@@ -176,7 +201,7 @@ TEST(a_hormone_switches_off_and_on_again) {
 
 TEST(bad_arguments_are_named_and_change_nothing) {
     abot_random random = stream(4);
-    abot_ahhs_genome *genome = worked_genome(), *other = draw_genome(2, 1, &random), *none;
+    abot_ahhs_genome *genome = worked_genome(), *other = uniform_genome(2, 1, &random), *none;
     bytes before, after;
     SAVE(before, abot_ahhs_genome_save, genome);
     const abot_status argument = ABOT_ERROR_ARGUMENT;
@@ -202,6 +227,6 @@ TEST(bad_arguments_are_named_and_change_nothing) {
 
 RUN_TESTS(T(parameters_decode_as_the_manual_says_in_any_locale),
           T(any_mutated_or_crossed_genome_steps_to_finite_values),
-          T(a_mutation_changes_one_field_or_moves_weight),
+          T(a_new_rule_does_one_job_strongly), T(a_mutation_changes_one_field_or_moves_weight),
           T(crossover_takes_one_run_of_each_kind_of_gene), T(a_hormone_switches_off_and_on_again),
           T(bad_arguments_are_named_and_change_nothing))

@@ -2,6 +2,7 @@
 #ifndef TESTS_AHHS_HELPERS_H
 #define TESTS_AHHS_HELPERS_H
 
+#include "reference.h"
 #include "support/support.h"
 
 #include <adaptbot/ahhs.h>
@@ -63,6 +64,14 @@ static inline abot_ahhs_genome *draw_genome(uint32_t hormones, uint32_t rules,
     abot_ahhs_genome_options shape = shape_of(hormones, rules);
     abot_ahhs_genome *genome;
     assert_ok(abot_ahhs_genome_create(&shape, random, &genome, &error));
+    return genome;
+}
+
+static inline abot_ahhs_genome *uniform_genome(uint32_t hormones, uint32_t rules,
+                                               abot_random *random) {
+    abot_random unused = *random;
+    abot_ahhs_genome *genome = draw_genome(hormones, rules, &unused);
+    assert_ok(draw_uniformly(genome, random));
     return genome;
 }
 

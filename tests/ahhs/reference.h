@@ -8,6 +8,8 @@
 #include <adaptbot/ahhs.h>
 
 #include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
 
 static inline float reference_clamp(float x, float least, float most) {
     return x < least ? least : x > most ? most : x;
@@ -94,6 +96,22 @@ static inline void reference_step(const abot_ahhs_options *o, const float *restr
     for (size_t i = 0; i < o->actuator_count; i++)
         commands[i] =
             reference_command(o, next + o->actuator_compartments[i] * n, o->actuator_channels[i]);
+}
+
+/* Draws every parameter uniformly, with every hormone on. Each rule then has all four weights, as
+ * a new genome's do not, which is the most work for a step. */
+static inline abot_status draw_uniformly(abot_ahhs_genome *genome, abot_random *random) {
+    abot_ahhs_genome_options shape = {.struct_size = sizeof shape};
+    abot_ahhs_genome_get_options(genome, &shape, NULL);
+    size_t count = abot_ahhs_genome_parameter_count(genome);
+    double *parameters = calloc(count, sizeof *parameters);
+    for (size_t i = 0; parameters && i < count; i++) {
+        bool is_switch = i % 4 == 3 && i / 4 < shape.hormone_count;
+        parameters[i] = fmax(abot_random_uniform(random), is_switch ? 0.05 : 0);
+    }
+    abot_status status = abot_ahhs_genome_set_parameters(genome, parameters, count, NULL);
+    free(parameters);
+    return status;
 }
 
 #endif

@@ -43,6 +43,13 @@ static bytes sample_snapshot(int kind) {
     options.mutation_rate = 0; /* normal draws differ between C libraries */
     abot_ahhs_evolution *evolution;
     assert_ok(abot_ahhs_evolution_create(&shape, &options, &evolution, &error));
+    abot_random random; /* the fixtures' first generation was uniform, from this stream */
+    abot_random_init(&random, 5, UINT64_C(0x41484556) << 32);
+    for (uint32_t member = 0; member < 2; member++) {
+        abot_ahhs_genome *genome = uniform_genome(2, 1, &random);
+        assert_ok(abot_ahhs_evolution_replace(evolution, member, genome, &error));
+        abot_ahhs_genome_destroy(genome);
+    }
     assert_ok(abot_ahhs_evolution_tell(evolution, 0, (double[]){1.5, NAN}, 2, &error));
     bytes saved;
     if (kind == CONTROLLER)

@@ -238,7 +238,7 @@ static void exchange(abot_ahhs *back, abot_ahhs *front) {
 TEST(coupled_modules_give_the_bits_of_one_large_system) {
     for (uint64_t seed = 0; seed < 10; seed++) {
         abot_random random = stream(seed);
-        abot_ahhs_genome *genome = draw_genome(15, 60, &random);
+        abot_ahhs_genome *genome = uniform_genome(15, 60, &random);
         abot_ahhs_options part = default_options(), all = default_options();
         part.compartment_count = part.port_count = 2;
         part.edge_count = part.sensor_count = part.actuator_count = 1;

@@ -52,9 +52,12 @@ static abot_ahhs *make_controller(const row *r, uint64_t seed) {
 
     abot_random random;
     abot_random_init(&random, seed, 0);
+    abot_random again = random;
     abot_ahhs_genome *genome;
     abot_ahhs *ahhs;
     check(abot_ahhs_genome_create(NULL, &random, &genome, &error), &error);
+    if (draw_uniformly(genome, &again) != ABOT_OK)
+        fail("out of memory");
     check(abot_ahhs_genome_express(genome, &options, &error), &error);
     check(abot_ahhs_create(&options, &ahhs, &error), &error);
     abot_ahhs_genome_destroy(genome);
