@@ -28,7 +28,7 @@ programs = {
     'ablations', 'damages', 'descriptors', 'in_map', 'in_parameters', 'main', 'maps', 'report',
     'runs', 'sampling', 'slopes',
   ],
-  'hormone_gait': ['main', 'organism', 'search', 'walk'],
+  'hormone_gait': ['chain', 'main', 'organism', 'search', 'walk'],
   'hormone_robot': ['drive', 'main', 'models', 'pulses'],
   'lander': ['flight', 'lander', 'main', 'pilot'],
   'qd_benchmarks': ['main', 'problems', 'search'],
@@ -37,7 +37,7 @@ programs = {
     'controller', 'diary', 'feet', 'life', 'main', 'score', 'story', 'study', 'walker',
   ],
 }
-needs = {'grooming': gsl, 'hormone_gait': mujoco, 'self_healing': mujoco}
+needs = {'grooming': gsl, 'self_healing': mujoco}
 
 examples = {}
 foreach name, stems : programs

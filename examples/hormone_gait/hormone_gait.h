@@ -5,39 +5,42 @@
 #include <adaptbot/ahhs.h>
 
 #include "common/flags.h"
+#include "hormone_gait/chain.h"
 
 #include <stdio.h>
 
 enum {
-    MAX_MODULES = 16,
+    MAX_MODULES = MAX_LINKS - 1,
     HORMONES = 15,
     POPULATION = 20,
     SCORED_STEPS = 300
 };
 
 #define STEP_SECONDS 0.1
+#define HALF_LENGTH 0.05 /* of a module, in metres */
 
-/* organism.c: the body, in MuJoCo. Readings are from 0 to 1, and commands from -1 to 1. */
-typedef struct organism organism;
+/* organism.c: the body. Readings are from 0 to 1, and commands from -1 to 1. */
+typedef struct organism {
+    size_t modules;
+    chain chain;
+    double set_points[MAX_MODULES];
+} organism;
 
-organism *organism_create(size_t modules);
-void organism_destroy(organism *body);
-size_t organism_modules(const organism *body);
-void organism_reset(organism *body);
+organism flat_organism(size_t modules);
 void organism_sense(const organism *body, float *readings);
 void organism_move(organism *body, const float *commands);
-double organism_hinge_degrees(const organism *body, size_t module);
-/* How far its centre of mass has come, in body lengths. NaN if the simulation blew up. */
+/* How far its centre of mass has come, in body lengths. */
 double organism_position(const organism *body);
 
-/* walk.c: gives the position after so many steps. `trace` may be NULL. */
-double walk(organism *body, const abot_ahhs_genome *genome, int steps, FILE *trace);
+/* walk.c: gives the position after so many steps from `body`. `trace` may be NULL. */
+double walk(organism body, const abot_ahhs_genome *genome, bool exchanges, int steps, FILE *trace);
 FILE *open_trace(const char *folder);
 
 /* search.c */
 typedef enum method {
     EVOLVED,
     RANDOM,
+    NO_EXCHANGE, /* evolved, with no hormone passing between modules */
     METHODS
 } method;
 
@@ -45,7 +48,7 @@ typedef struct experiment {
     common_flags flags;
     uint64_t modules, generations, runs;
     abot_pool *pool;
-    organism **bodies; /* one for each thread */
+    organism body;
 } experiment;
 
 /* Gives the best genome, and fills `best` with the best distance so far in each generation. */

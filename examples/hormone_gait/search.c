@@ -6,15 +6,17 @@
 #include <math.h>
 
 typedef struct trials {
-    const experiment *e;
+    const organism *body;
+    bool exchanges;
     abot_ahhs_generation generation;
     double distances[POPULATION];
 } trials;
 
 static void try_genome(void *context, size_t index, uint32_t worker) {
+    (void)worker;
     trials *t = context;
     t->distances[index] =
-        fabs(walk(t->e->bodies[worker], t->generation.genomes[index], SCORED_STEPS, NULL));
+        fabs(walk(*t->body, t->generation.genomes[index], t->exchanges, SCORED_STEPS, NULL));
 }
 
 /* Random search is evolution whose every child is thrown away for a new genome. */
@@ -39,7 +41,7 @@ abot_ahhs_genome *search(const experiment *e, method how, uint64_t run, double *
     abot_error error;
     check(abot_ahhs_evolution_create(NULL, &options, &evolution, &error), &error);
 
-    trials t = {e, .generation.struct_size = sizeof t.generation};
+    trials t = {&e->body, how != NO_EXCHANGE, .generation.struct_size = sizeof t.generation};
     abot_ahhs_evolution_stats stats = {.struct_size = sizeof stats};
     for (uint64_t number = 0; number < e->generations; number++) {
         show_progress("Walks", (double)((how * e->runs + run) * e->generations + number),

@@ -4,6 +4,7 @@
 #include "common/program.h"
 #include "common/results.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -48,33 +49,32 @@ static void write_levels(FILE *trace, const abot_ahhs *controller) {
     fputc('\n', trace);
 }
 
-double walk(organism *body, const abot_ahhs_genome *genome, int steps, FILE *trace) {
-    size_t modules = organism_modules(body);
+double walk(organism body, const abot_ahhs_genome *genome, bool exchanges, int steps, FILE *trace) {
+    const size_t modules = body.modules;
     abot_ahhs *controllers[MAX_MODULES];
     for (size_t i = 0; i < modules; i++)
         controllers[i] = create_controller(genome);
-    organism_reset(body);
 
     for (int step = 1; step <= steps; step++) {
         float readings[MAX_MODULES], commands[MAX_MODULES];
         abot_error error;
-        organism_sense(body, readings);
-        for (size_t i = 1; i < modules; i++) {
+        organism_sense(&body, readings);
+        for (size_t i = 1; exchanges && i < modules; i++) {
             pass_levels(controllers[i - 1], FRONT, controllers[i], BACK);
             pass_levels(controllers[i], BACK, controllers[i - 1], FRONT);
         }
         for (size_t i = 0; i < modules; i++)
             check(abot_ahhs_step(controllers[i], &readings[i], 1, &commands[i], 1, &error), &error);
-        organism_move(body, commands);
+        organism_move(&body, commands);
 
         for (size_t i = 0; trace && i < modules; i++) {
             fprintf(trace, "%.1f,%zu,%.4f,%.4f,%.4f,%.2f", step * STEP_SECONDS, i,
-                    organism_position(body), readings[i], commands[i],
-                    organism_hinge_degrees(body, i));
+                    organism_position(&body), readings[i], commands[i],
+                    chain_hinge(&body.chain, i) * 180 / M_PI);
             write_levels(trace, controllers[i]);
         }
     }
     for (size_t i = 0; i < modules; i++)
         abot_ahhs_destroy(controllers[i]);
-    return organism_position(body);
+    return organism_position(&body);
 }

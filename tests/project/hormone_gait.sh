@@ -8,6 +8,9 @@ gait=$1
 diff -r one three || fail "the results depend on the number of threads"
 holds "$(summary one evolved first_generation_body_lengths)" == \
     "$(summary one random first_generation_body_lengths)"
+# The control starts from the same genomes, which walk otherwise with no exchange.
+holds "$(summary one no_exchange first_generation_body_lengths)" '!=' \
+    "$(summary one evolved first_generation_body_lengths)"
 # The trace replays the best genome, and ends at its score.
 end=$(tail -1 one/gait.csv | cut -d, -f3)
 holds "0 + (${end#-} - $(summary one evolved body_lengths)) ^ 2" '<' 1e-8

@@ -21,8 +21,12 @@ if get_option('examples')
     endif
   endforeach
   if mujoco.found()
-    test('project/unstable', executable('unstable',
-      'unstable.c', meson.project_source_root() / 'examples/hormone_gait/organism.c',
+    test('project/unstable', executable('unstable', 'unstable.c',
+      dependencies: [cmocka, example_common, mujoco],
+    ))
+    gait = meson.project_source_root() / 'examples/hormone_gait'
+    test('project/organism', executable('organism',
+      'organism.c', gait / 'chain.c', gait / 'organism.c',
       dependencies: [cmocka, example_common, mujoco],
     ))
     if get_option('b_sanitize') == 'none'

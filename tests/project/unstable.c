@@ -1,7 +1,5 @@
-/* MuJoCo answers a simulation that blows up by starting it again. Neither harness may count that.
- */
+/* MuJoCo answers a simulation that blows up by starting it again. That must not count. */
 #include "common/robot.h"
-#include "hormone_gait/hormone_gait.h"
 
 #include <math.h>
 #include <mujoco/mujoco.h>
@@ -74,26 +72,12 @@ static void test_a_continuous_run_that_blows_up_stays_down(void **state) {
     }
 }
 
-static void test_an_organism_that_blows_up_has_no_position(void **state) {
-    (void)state;
-    organism *body = organism_create(3);
-    for (int kind = POSITION; kind >= NONE; kind--) {
-        coming = (blow)kind;
-        organism_reset(body);
-        for (int step = 0; step < 20; step++)
-            organism_move(body, (const float[]){0.5f, -0.5f, 0.5f});
-        assert_int_equal(isnan(organism_position(body)) != 0, kind != NONE);
-    }
-    organism_destroy(body);
-}
-
 int main(void) {
     mjcb_passive = strike;
     mju_user_warning = ignore;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_walk_that_blows_up_is_a_fall_and_spoils_no_other),
         cmocka_unit_test(test_a_continuous_run_that_blows_up_stays_down),
-        cmocka_unit_test(test_an_organism_that_blows_up_has_no_position),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
