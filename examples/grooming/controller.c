@@ -187,7 +187,7 @@ static void act(controller *brain, const senses *now, const percept *seen, float
 bool control(controller *brain, const senses *now, float wheels[2]) {
     const percept seen = perceive(now);
     /* On dark floor an object is a post, and a cue only for the side that it is on. */
-    float post = seen.nearest > NOTICED ? 100.0f * (float)seen.dark.sensors / GROUND_COUNT : 0;
+    float post = seen.nearest > NOTICED && seen.dark.sensors > 0 ? 100 : 0;
     bool is_left = seen.bearing > 0 && seen.bearing < 4, is_right = seen.bearing < 0;
     const float cues[] = {
         [ENERGY] = 100.0f * (float)seen.food.sensors / GROUND_COUNT,

@@ -9,16 +9,20 @@
 
 #include <stdio.h>
 
-/* What the paper leaves out, set from the target of 1000 alone. */
-#define ENERGY_DECAY 10.0    /* a second */
-#define EATING_GAIN 55.0     /* a second */
-#define INTEGUMENT_DECAY 6.5 /* a second */
-#define HEALING 2.0          /* a second */
-#define COLLISION_SHARE 0.1  /* damage for each unit that a reading jumps */
-#define FOOD_RADIUS 0.12     /* m */
-#define DARK_RADIUS 0.09     /* m */
-#define CRUISE 0.15f         /* m/s */
+/* What the paper leaves out. These were fitted to its deaths and grooming at all three targets. */
+#define INTEGUMENT_DECAY 7.8 /* a second */
+#define FOOD_RADIUS 0.185    /* m */
+#define DARK_RADIUS 0.055    /* m */
+#define CRUISE 0.055f        /* m/s */
 #define ROCKING 0.12f        /* m/s of each wheel */
+#define EATING_GAIN 60.0     /* a second */
+
+/* Derived: two of its robots started with 500, never ate, and died at 49 s. */
+#define ENERGY_DECAY 10.0 /* a second */
+
+/* Chosen, to keep damage slight. */
+#define HEALING 2.0         /* a second */
+#define COLLISION_SHARE 0.1 /* damage for each unit that a reading jumps */
 
 #define TICK 0.1  /* seconds between choices */
 #define FULL 1000 /* the top of every variable's range */
