@@ -32,17 +32,13 @@ static abot_status check_structs(const motivation_names *parts, size_t oldest, s
     ABOT_TRY(abot_check_count(subject, parts->count, 1, most, error));
     if (!parts->parts)
         return refuse(subject, "must not be NULL", error);
-    if (parts->stride < oldest || parts->stride > ABOT_LARGEST_STRUCT ||
-        parts->stride % sizeof(void *))
+    if (parts->stride % sizeof(void *)) /* the parts are read in place */
         return abot_fail_argument(error, subject, "must have their sizeof as their stride",
                                   (double)parts->stride);
     for (size_t i = 0; i < parts->count; i++) {
         abot_motivation_variable largest;
-        const void *part = motivation_part(parts->parts, (uint32_t)parts->stride, i);
-        if (abot_sized_size(part) > parts->stride)
-            return abot_at_index(refuse(subject, "is larger than its stride", error), i, error);
-        ABOT_TRY(abot_at_index(abot_sized_read(subject, part, oldest, &largest, newest, error), i,
-                               error));
+        ABOT_TRY(abot_sized_read_item(subject, parts->parts, parts->stride, i, oldest, &largest,
+                                      newest, error));
     }
     return ABOT_OK;
 }

@@ -55,7 +55,7 @@ TEST(faults_of_numbers_are_refused_by_name) {
 TEST(faults_of_shape_are_refused) {
     REFUSED(design.struct_size = 0, "struct_size");
     REFUSED(motives[1].struct_size = 0, "motives[1] must have its struct_size set");
-    REFUSED(motives[2].struct_size = 800, "larger than its stride");
+    REFUSED(motives[2].struct_size = 800, "their sizeof as their stride");
     REFUSED(design.variable_stride = 0, "stride");
     REFUSED(design.motive_count = 0, "minimum");
     REFUSED(design.behaviours = NULL, "NULL");
