@@ -24,6 +24,7 @@ from helpers import (
     wait_for,
     write_robot,
 )
+from test_evolve import EVOLVE, assert_evolved, by_hand, write_evolving
 
 import adaptbot as ab
 
@@ -78,6 +79,13 @@ def test_a_client_gives_the_serial_map(cluster):
         elites.run(deadly_bowl, 96, numbered=True, executor=client)
     assert int(Path("killed").read_text()) != os.getpid()
     assert elites.to_map() == bowl_map(96)
+
+
+def test_evolve_gives_the_serial_controller(cli, cluster):
+    write_evolving()
+    cli(*EVOLVE, "--scheduler", cluster.address)
+    assert_evolved(by_hand(4))
+    assert os.getpid() not in [parent for _, _, parent in calls()]
 
 
 def test_the_command_gives_the_serial_map(cli, cluster):

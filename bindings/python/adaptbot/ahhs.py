@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import asdict, dataclass, fields
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
@@ -14,14 +15,23 @@ from numpy.typing import ArrayLike, NDArray
 from adaptbot._c import ahhs as c
 from adaptbot._c.base import abot_isa
 from adaptbot._core.arrays import Array, converted
-from adaptbot._core.ffi import Struct, filled
+from adaptbot._core.ffi import Struct, filled, real
+from adaptbot._core.files import Path
 from adaptbot._core.handle import Handle, Loaded, checked
+from adaptbot._run.cluster import Cluster
+from adaptbot._run.evaluator import Fault, Settings
+from adaptbot._run.evolving import EvolutionCheckpoint, evolve
+from adaptbot._run.program import Program
+from adaptbot._run.stepping import Stepper
 from adaptbot.base import Isa, Random, _drawing_from
-from adaptbot.errors import StateError
+from adaptbot.errors import ArgumentError, StateError
 
 __all__ = ["Controller", "Evolution", "EvolutionStats", "Genome", "Hormone", "Rule"]
 
 Signals = NDArray[np.float32]
+
+_FASTEST_DECAY = 0.1
+"""Of a genome's hormone."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -379,6 +389,16 @@ class Genome(Loaded, _Chemistry):
         return "<Genome of {hormone_count} hormones and {rule_count} rules>".format(**self.options)
 
 
+def _expressed(shape: dict[str, Any], body: dict[str, Any], parameters: Array) -> Controller:
+    return Genome.from_parameters(parameters, **shape).express(**body)
+
+
+def _scored(evaluate: Callable[..., Any], express: Callable[..., Any], parameters: Array) -> Any:
+    """As an evaluator of MAP-Elites answers, with no descriptors."""
+    score = evaluate(express(parameters))
+    return None if score is None else (real("evaluate's score", score), ())
+
+
 @dataclass(frozen=True, kw_only=True)
 class EvolutionStats:
     """Where an evolution stands."""
@@ -458,7 +478,70 @@ class Evolution(Loaded):
         scores = converted("scores", scores, (generation.count,))
         if self._asked is None:  # loaded, with its generation asked before saving
             self._asked = generation.number
-        c.abot_ahhs_evolution_tell(self._handle, self._asked, scores, len(scores))
+        self._tell(self._asked, scores)
+
+    def _tell(self, generation: int, scores: Array) -> None:
+        c.abot_ahhs_evolution_tell(self._handle, generation, scores, len(scores))
+
+    def run(
+        self,
+        evaluate: Callable[[Controller], float | None] | Program,
+        generations: int,
+        *,
+        body: Mapping[str, Any],
+        executor: Executor | Cluster | None = None,
+        checkpoint: Path | None = None,
+        restart: bool = False,
+        progress: bool | Callable[[Evolution], object] = False,
+        on_fault: Callable[[Fault], object] | None = None,
+        max_faults: int = 20,
+    ) -> None:
+        """Asks, evaluates and tells. The result does not depend on the executor or interruptions.
+
+        Args:
+            evaluate: Takes a candidate `Controller` and returns its score, or `None` to discard
+                it. Or it is a `Program`, such as `adaptbot evolve` runs.
+            generations: Stop once so many have been told in all.
+            body: The keywords with which `Genome.express` makes each candidate.
+            executor, checkpoint, restart, progress, on_fault, max_faults: As in `Elites.run`.
+        """
+        bare = self._bare_controller(body).to_bytes()
+        express = partial(_expressed, self._shape, dict(body))
+        function = partial(_scored, evaluate, express) if callable(evaluate) else evaluate
+        settings = Settings(
+            function,
+            executor=executor,
+            on_fault=on_fault,
+            max_faults=max_faults,
+            dialogue=partial(Stepper, express),
+        )
+        kept = None
+        if checkpoint is not None:
+            kept = EvolutionCheckpoint(checkpoint, self, settings.command, restart, bare)
+        evolve(self, settings, generations, kept, progress)
+
+    def _bare_controller(self, body: Mapping[str, Any]) -> Controller:
+        """The body with no rules. Refuses one that some genome could not run, or not in full."""
+        shape = self._shape
+        hormones = [Hormone()] * shape["hormone_count"]
+        bare = Controller(hormones, **body)
+        if not bare._options.actuator_count:
+            raise ArgumentError("the body has no actuator")
+        for part in "sensor", "actuator":
+            channels = getattr(bare._options, f"{part}_channels")
+            needed = 1 + max(channels[: getattr(bare._options, f"{part}_count")], default=0)
+            if needed > shape[name := f"{part}_channel_count"]:
+                raise ArgumentError(f"the body needs a {name} of {needed} (got {shape[name]})")
+        fastest = Hormone(decay=_FASTEST_DECAY, diffusion=shape["max_diffusion"])
+        try:
+            Controller([fastest] * len(hormones), **body)
+        except ArgumentError as error:
+            raise ArgumentError(f"max_diffusion is too high for this body: {error}") from None
+        return bare
+
+    def _become(self, other: Evolution) -> None:
+        """Takes over the state of an evolution with the same settings."""
+        self._handle, self._asked = other._handle, None
 
     def replace(self, member: int, genome: Genome) -> None:
         """Copies a genome over one member of the pending generation, to carry on from it."""
@@ -483,7 +566,12 @@ class Evolution(Loaded):
         """Its options and its genomes' shape, as keywords for another."""
         getter = c.abot_ahhs_evolution_get_options
         options = _settings(self._handle.get(getter, c.abot_ahhs_evolution_options))
-        return options | Genome._cloned(self._pending().genomes[0]).options
+        return options | self._shape
+
+    @property
+    def _shape(self) -> dict[str, Any]:
+        with self._handle.lock:
+            return Genome._cloned(self._pending().genomes[0]).options
 
     def __repr__(self) -> str:
         return f"<Evolution after {self.stats.generations} generations>"

@@ -26,6 +26,7 @@ def build_parser() -> Parser:
     """The parser of every command."""
     from adaptbot.cli import (
         attractors,
+        evolve,
         legged,
         map_build,
         map_files,
@@ -53,6 +54,7 @@ def build_parser() -> Parser:
     refine.add_to(group(commands, "refine", "reach a goal by leaving the map, with your simulator"))
     legged.add_to(group(commands, "legged", "walk any legged robot from its URDF, and break it"))
     attractors.add_to(commands)
+    evolve.add_to(commands)
     plot.add_to(commands)
     watch.add_to(commands)
     return parser

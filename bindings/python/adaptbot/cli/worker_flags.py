@@ -8,6 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from adaptbot._formats.evolution_file import EvolvingRobot
 from adaptbot._formats.robot_file import Robot
 from adaptbot._run.evaluator import Fault, Settings
 from adaptbot._run.program import MAX_WORKERS, Program
@@ -32,7 +33,7 @@ def add_worker_flags(parser: ArgumentParser, *, has_cluster: bool = False) -> No
     )
 
 
-def program_of(robot: Robot, arguments: Namespace) -> Program:
+def program_of(robot: Robot | EvolvingRobot, arguments: Namespace) -> Program:
     """The robot's evaluator, as the flags ask for it."""
     if (arguments.workers or 0) > MAX_WORKERS:
         raise ArgumentError(f"--workers must be at most {MAX_WORKERS}")
