@@ -123,7 +123,7 @@ foreach name : ['adaptbot', 'adaptbot-sim']
 endforeach
 
 # Both libraries with ABOT_ASSERT on. Only the tests link this, and it is never installed.
-checked_library = static_library('adaptbot-checked', is_sanitised ? solver_objects : all_sources,
+checked_library = static_library('adaptbot-checked', is_sanitised ? [] : all_sources,
   objects: is_sanitised ? all_objects : [],
   c_args: [version_flag, '-DABOT_CHECKED'],
   link_whole: all_kernels,
