@@ -10,7 +10,8 @@ enum {
 static bool belong_together(const robot *a, const robot *b) {
     abot_amm_difference difference = {.struct_size = sizeof difference};
     abot_error error;
-    check(abot_amm_compare(model_of(a, 0), model_of(b, 0), &difference, &error), &error);
+    check(abot_amm_compare(model_of(a->monitor, 0), model_of(b->monitor, 0), &difference, &error),
+          &error);
     /* One odd behaviour may be luck, such as never having met anything on the way home. */
     return difference.unshared_symbols <= 1 && difference.p_value > 1e-4;
 }

@@ -14,11 +14,43 @@ enum {
 
 #define WATCHED 3600 /* s */
 
-static void learn_baseline(pen *p) {
+/* The control: an alarm when a behaviour, or the wait for a delivery, outlasts the baseline's
+ * longest by this factor. It was chosen for about as many false alarms as the monitor's. */
+#define MARGIN 1.5
+
+typedef struct timer {
+    double began, longest;
+} timer;
+
+typedef struct time_out {
+    timer behaviours[2 * CARRY], delivery;
+    uint64_t symbol;
+    int delivered;
+} time_out;
+
+static bool is_overdue(timer *t, double time, bool restarts, bool is_learning) {
+    if (restarts)
+        t->began = time;
+    if (is_learning)
+        t->longest = fmax(t->longest, time - t->began);
+    return time - t->began > MARGIN * t->longest;
+}
+
+static bool times_out(time_out *t, const pen *p, bool is_learning) {
+    uint64_t symbol = symbol_of(&p->robots[0]);
+    bool is_stuck = is_overdue(&t->behaviours[symbol], p->time, symbol != t->symbol, is_learning);
+    bool is_idle = is_overdue(&t->delivery, p->time, p->delivered[RED] > t->delivered, is_learning);
+    t->symbol = symbol;
+    t->delivered = p->delivered[RED];
+    return is_stuck || is_idle;
+}
+
+static void learn_baseline(pen *p, time_out *control) {
     abot_monitor_stats stats = {.struct_size = sizeof stats};
     abot_error error;
     do {
         tick(p);
+        times_out(control, p, true);
         check(abot_monitor_get_stats(p->robots[0].monitor, &stats, &error), &error);
     } while (stats.learning);
 }
@@ -43,17 +75,22 @@ static void break_robot(pen *p, int condition) {
 static void run(int condition, uint64_t seed, double *metrics) {
     pen p;
     open_pen(&p, seed, 1, PUCKS, 0, NULL);
-    learn_baseline(&p);
+    time_out control = {0};
+    learn_baseline(&p, &control);
     break_robot(&p, condition);
-    double broken_at = p.time, delay = NAN, alarms = 0;
+    double broken_at = p.time, delay = NAN, alarms = 0, control_delay = NAN;
     while (p.time < broken_at + WATCHED) {
         tick(&p);
         if (p.robots[0].alarm.kind != ABOT_ALARM_NONE && alarms++ == 0)
             delay = p.time - broken_at;
+        if (times_out(&control, &p, false) && isnan(control_delay))
+            control_delay = p.time - broken_at;
     }
     metrics[0] = alarms > 0;
     metrics[1] = delay;
     metrics[2] = alarms;
+    metrics[3] = !isnan(control_delay);
+    metrics[4] = control_delay;
     close_pen(&p);
 }
 
@@ -61,7 +98,7 @@ const application fault_application = {
     "fault",
     "a robot notices its own faults",
     {"none", "slow_wheels", "seized_wheel", "blind_rays", "weak_gripper", "blind_to_pucks"},
-    {"alarmed_share", "delay_s", "alarms"},
+    {"alarmed_share", "delay_s", "alarms", "timed_out_share", "time_out_delay_s"},
     run};
 
 void trace_fault(uint64_t seed, const char *folder) {
@@ -73,9 +110,9 @@ void trace_fault(uint64_t seed, const char *folder) {
     options.model = &second_order;
     pen p;
     open_pen(&p, seed, 1, PUCKS, 0, &options);
-    learn_baseline(&p);
+    learn_baseline(&p, &(time_out){0});
     const robot *r = &p.robots[0];
-    write_model(model_of(r, 0), folder);
+    write_model(model_of(r->monitor, 0), folder);
 
     FILE *timeline = open_results(folder, "timeline.csv", "time,behaviour");
     FILE *alarms = open_results(folder, "alarms.csv", "time,onset,kind,message");

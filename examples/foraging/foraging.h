@@ -15,12 +15,13 @@ enum {
     MAX_ROBOTS = 4,
     PUCKS = 27,
     RAYS = 7,
-    MAX_METRICS = 4
+    MAX_METRICS = 5
 };
 
 #define TICK 0.1         /* s */
 #define HOME_RADIUS 0.61 /* m, about the corner at 0, 0 */
 #define ROBOT_RADIUS 0.15
+#define GRAB_TIME 2 /* s */
 
 /* A robot's symbol is the set of its active behaviours: one of these, with CARRY or without. */
 typedef enum behaviour {
@@ -63,6 +64,7 @@ typedef struct robot {
     double turn;             /* rad/s */
     int puck;                /* the one it carries, or last looked at */
     abot_arena_pose pose;
+    uint64_t waited; /* ticks, which its monitor's clock leaves out */
     abot_monitor *monitor;
     abot_alarm alarm; /* of this tick */
 } robot;
@@ -89,11 +91,13 @@ void close_pen(pen *p);
 /* robot.c */
 void control(pen *p, uint32_t index, float wheels[2]);
 uint64_t symbol_of(const robot *r);
-const abot_amm *model_of(const robot *r, uint32_t scale);
-abot_amm_state recall(const abot_amm *model, uint64_t symbol);
-double time_in(const abot_amm *model, uint64_t symbol);
+
+/* models.c */
+const abot_amm *model_of(const abot_monitor *monitor, uint32_t scale);
+/* The mean first passage, which is infinite if the model may never get there. */
+double time_to_reach(const abot_amm *model, uint64_t from, uint64_t to);
 /* The mean time that a puck costs, without waiting; NAN until the model has seen one delivered. */
-double delivery_time(const abot_amm *model);
+double delivery_time(const robot *r);
 /* Younger models, for the applications that face a changing world. */
 abot_monitor_options with_time_scales(void);
 

@@ -11,7 +11,7 @@ enum {
 static void swap_ranks(pen *p) {
     double times[MAX_ROBOTS];
     for (int i = 0; i < MAX_ROBOTS; i++)
-        times[i] = delivery_time(model_of(&p->robots[i], 0));
+        times[i] = delivery_time(&p->robots[i]);
     for (int i = 0; i < MAX_ROBOTS; i++)
         for (int j = 0; j < MAX_ROBOTS; j++) {
             int *own = &p->robots[i].rank, *other = &p->robots[j].rank, rank = *own;

@@ -104,7 +104,12 @@ void tick(pen *p) {
     for (uint32_t i = 0; i < p->robot_count; i++) {
         robot *r = &p->robots[i];
         control(p, i, wheels[i]);
-        check(abot_monitor_update(r->monitor, p->time, symbol_of(r), &r->alarm, &error), &error);
+        double own_time = (double)(p->ticks - r->waited) * TICK;
+        if (r->doing == WAIT)
+            r->waited++; /* that tells of its rank, and nothing of the robot */
+        else
+            check(abot_monitor_update(r->monitor, own_time, symbol_of(r), &r->alarm, &error),
+                  &error);
     }
     check(abot_arena_step(p->arena, wheels[0], 2 * (size_t)p->robot_count, &error), &error);
     p->time = (double)++p->ticks * TICK;

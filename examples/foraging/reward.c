@@ -12,30 +12,38 @@ enum {
 #define SHIFT 7200 /* s */
 
 /* Whether a blue puck in hand pays better than looking on for a red one. */
-static bool blue_pays(const robot *r) {
+static bool blue_pays(const robot *r, const abot_monitor *search) {
     abot_monitor_regime regime = {.struct_size = sizeof regime};
     abot_error error;
-    check(abot_monitor_find_regime(r->monitor, SEE_RED, 0.05, &regime, &error), &error);
-    const abot_amm *surviving = model_of(r, regime.scale);
-    double searching =
-        time_in(surviving, WANDER) + time_in(surviving, AVOID) + time_in(surviving, SEE_BLUE);
-    double find_red = searching / ((double)recall(surviving, SEE_RED).entries + 0.5);
-    double carry = delivery_time(model_of(r, 0));
+    check(abot_monitor_find_regime(search, SEE_RED, 0.05, &regime, &error), &error);
+    double find_red = time_to_reach(model_of(search, regime.scale), WANDER, SEE_RED);
+    double carry = delivery_time(r);
     return BLUE_WORTH / carry > RED_WORTH / (find_red + carry);
 }
 
 static void run(int condition, uint64_t seed, double *metrics) {
-    abot_monitor_options options = with_time_scales();
     pen p;
-    open_pen(&p, seed, 1, PUCKS / 3, 0, &options);
+    open_pen(&p, seed, 1, PUCKS / 3, 0, NULL);
     robot *r = &p.robots[0];
     r->wants[BLUE] = condition == EVERY_PUCK;
-    while (p.time < SHIFT) {
+
+    /* Its models see only the search, or the blue pucks taken would count as looking for red. */
+    abot_monitor_options options = with_time_scales();
+    abot_monitor *search;
+    abot_alarm unused = {.struct_size = sizeof unused};
+    abot_error error;
+    check(abot_monitor_create(&options, &search, &error), &error);
+    for (uint64_t searched = 0; p.time < SHIFT;) {
         p.replaces[RED] = p.time < SHIFT / 2.0;
         tick(&p);
+        if (r->carrying || !(r->doing & (WANDER | AVOID | SEE_RED | SEE_BLUE)))
+            continue;
+        check(abot_monitor_update(search, (double)searched++ * TICK, r->doing, &unused, &error),
+              &error);
         if (condition == BY_MODEL && r->doing == SEE_BLUE && r->elapsed == 0)
-            r->wants[BLUE] = blue_pays(r);
+            r->wants[BLUE] = blue_pays(r, search);
     }
+    abot_monitor_destroy(search);
     metrics[0] = RED_WORTH * p.delivered[RED] + BLUE_WORTH * p.delivered[BLUE];
     metrics[1] = p.delivered[RED];
     metrics[2] = p.delivered[BLUE];

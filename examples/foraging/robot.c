@@ -81,7 +81,7 @@ static void choose_behaviour(pen *p, robot *r, const float *rays) {
     else if (r->doing == AVOID && is_over && !blocked)
         begin(r, r->carrying ? HOME : WANDER, 1 / r->speed); /* straight on, to get clear */
     else if (r->doing & (SEE_RED | SEE_BLUE) && is_over)
-        begin(r, r->wants[r->doing == SEE_BLUE] ? GRAB : WANDER, 2);
+        begin(r, r->wants[r->doing == SEE_BLUE] ? GRAB : WANDER, GRAB_TIME);
     else if (r->doing == GRAB && is_over)
         finish_grab(p, r);
     else if (r->doing & (HOME | WAIT) && must_wait(p, r) != (r->doing == WAIT))
@@ -118,40 +118,4 @@ void control(pen *p, uint32_t index, float wheels[2]) {
     }
     wheels[0] = (float)(r->speed * (forward - turn * ROBOT_RADIUS));
     wheels[1] = (float)(r->speed * (forward + turn * ROBOT_RADIUS));
-}
-
-const abot_amm *model_of(const robot *r, uint32_t scale) {
-    const abot_amm *model;
-    abot_error error;
-    check(abot_monitor_get_model(r->monitor, scale, &model, &error), &error);
-    return model;
-}
-
-abot_amm_state recall(const abot_amm *model, uint64_t symbol) {
-    abot_amm_state state = {.struct_size = sizeof state};
-    abot_error error;
-    check(abot_amm_get_symbol(model, symbol, &state, &error), &error);
-    return state;
-}
-
-double time_in(const abot_amm *model, uint64_t symbol) {
-    abot_amm_state state = recall(model, symbol);
-    return state.mean * (double)state.visits;
-}
-
-double delivery_time(const abot_amm *model) {
-    const uint64_t steps[] = {GRAB,          HOME | CARRY, AVOID | CARRY,
-                              CREEP | CARRY, DROP | CARRY, LEAVE};
-    double total = 0, deliveries = (double)recall(model, DROP | CARRY).visits;
-    for (size_t i = 0; i < COUNT_OF(steps); i++)
-        total += time_in(model, steps[i]);
-    return deliveries > 0 ? total / deliveries : NAN;
-}
-
-abot_monitor_options with_time_scales(void) {
-    abot_monitor_options options;
-    abot_monitor_options_init(&options, sizeof options);
-    options.scale_count = 6;
-    options.scale_period = 120;
-    return options;
 }

@@ -10,6 +10,10 @@ beats() {
 for fault in slow_wheels seized_wheel blind_rays weak_gripper blind_to_pucks; do
     beats "fault/$fault" fault/none alarmed_share
 done
+holds "$(summary out fault/weak_gripper alarmed_share_low)" '>' \
+    "$(summary out fault/weak_gripper timed_out_share_high)"
+holds "$(summary out fault/blind_to_pucks timed_out_share)" == 1
+holds "$(summary out fault/none timed_out_share)" '<=' 0.2
 for difference in ability experience alike; do
     holds "$(summary out "affiliation/$difference" grouped_share)" '>=' 0.8
 done

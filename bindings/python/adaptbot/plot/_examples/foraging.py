@@ -14,7 +14,7 @@ from adaptbot.plot._examples.folder import Folder
 from adaptbot.plot._style import Panel, plain
 
 _HEADLINES = {
-    "fault": ("delay_s", "Faults", "seconds to the alarm"),
+    "fault": ("delay_s", "Faults", "seconds to the monitor's alarm"),
     "affiliation": ("grouped_share", "Affiliation", "share of runs grouped rightly"),
     "leader": ("pucks_an_hour", "Leader selection", "pucks an hour"),
     "regime": ("blues", "Regime detection", "blue pucks collected"),
