@@ -20,7 +20,8 @@ programs = {
   'arm': ['cases', 'least_squares', 'main', 'map', 'searches', 'study'],
   'boolean_robot': ['conditions', 'life', 'main', 'report', 'study', 'tasks'],
   'foraging': [
-    'affiliation', 'fault', 'leader', 'main', 'pen', 'regime', 'reward', 'robot', 'study', 'trace',
+    'affiliation', 'fault', 'leader', 'main', 'models', 'pen', 'regime', 'reward', 'robot', 'study',
+    'trace',
   ],
   'grooming': ['body', 'controller', 'life', 'main', 'metrics', 'report', 'statistics'],
   'hexapod': ['main', 'recover', 'report', 'study'],
@@ -36,6 +37,7 @@ programs = {
   'self_healing': [
     'controller', 'diary', 'feet', 'life', 'main', 'score', 'story', 'study', 'walker',
   ],
+  'survivor': ['behave', 'heal', 'life', 'main', 'map', 'world'],
 }
 needs = {'grooming': gsl, 'self_healing': mujoco}
 

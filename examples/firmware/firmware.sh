@@ -21,9 +21,15 @@ build_firmware() {
 
 # on_board IMAGE: runs it on an emulated STM32F405, whose storage is the current folder.
 on_board() {
-    timeout 60 qemu-system-arm -machine netduinoplus2 -nodefaults -display none \
+    timeout 300 qemu-system-arm -machine netduinoplus2 -nodefaults -display none \
         -chardev stdio,id=console -semihosting-config enable=on,target=native,chardev=console \
         -kernel "$images/$1.elf" </dev/null
+}
+
+# Makes the survivor's map on this computer, and lets it live on the board.
+run_survivor() {
+    "$root/build/examples/survivor" --evaluations 12000 --for-board knowledge.bin
+    on_board survivor
 }
 
 # measure IMAGE: runs it, and sets `flash`, `ram` (apart from the stack) and `stack`, in bytes.

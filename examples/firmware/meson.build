@@ -25,6 +25,21 @@ image = {
 }
 executable('firmware', 'main.c', link_with: [with_snapshots, gaits], kwargs: image)
 
+# No board has a use for the simulators, so the arena is built for this image alone.
+survivor = ['survivor.c']
+foreach stem : ['behave', 'heal', 'life', 'world']
+  survivor += '../survivor' / stem + '.c'
+endforeach
+foreach stem : ['arena', 'arena_kernel', 'motion', 'robot']
+  survivor += '../../lib/sim/arena' / stem + '.c'
+endforeach
+executable('survivor', survivor,
+  c_args: '-DABOT_KERNEL_ISA=baseline',
+  include_directories: private_include,
+  link_with: with_snapshots,
+  kwargs: image,
+)
+
 # Each demonstration by itself, with and without snapshots, for `run --sizes`.
 without_snapshots = static_library('bare-demos', sources,
   c_args: '-DKEEPS_SNAPSHOTS=0',

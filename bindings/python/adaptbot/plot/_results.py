@@ -29,6 +29,7 @@ from adaptbot.plot._examples import (
     legged_film,
     qd,
     studies,
+    survivor,
 )
 from adaptbot.plot._examples.folder import Folder
 from adaptbot.plot._maps import draw_map
@@ -46,6 +47,7 @@ EXAMPLES: list[Callable[[Folder], Iterator[Panel]]] = [
     legged.panels,
     qd.panels,
     studies.panels,
+    survivor.panels,
 ]
 """Each gives the panels for the files of its own that it finds."""
 
