@@ -1,5 +1,6 @@
 /* A Markov model learns how long a rover searches, and what it does next. */
 #include "firmware/firmware.h"
+#include "firmware/rover.h"
 
 #include <adaptbot/amm.h>
 

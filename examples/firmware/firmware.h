@@ -41,14 +41,4 @@ extern size_t snapshot_size;
 bool read_snapshot(const char *name);
 void write_snapshot(const char *name);
 
-/* A stand-in for a robot that goes from one behaviour to the next. */
-enum {
-    SEARCH,
-    AVOID,
-    CARRY,
-    BEHAVIOURS
-};
-uint32_t next_behaviour(uint32_t behaviour, abot_random *random);
-double seconds_in(uint32_t behaviour, abot_random *random);
-
 #endif

@@ -1,5 +1,6 @@
 /* A monitor learns a rover's habits, and notices when a bad wheel slows its turns. */
 #include "firmware/firmware.h"
+#include "firmware/rover.h"
 
 #include <adaptbot/monitor.h>
 

@@ -1,5 +1,5 @@
 /* A stand-in for a robot's behaviours, for the Markov model and the monitor to learn. */
-#include "firmware/firmware.h"
+#include "firmware/rover.h"
 
 uint32_t next_behaviour(uint32_t behaviour, abot_random *random) {
     if (behaviour != SEARCH)
