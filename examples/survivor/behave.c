@@ -74,7 +74,7 @@ static abot_status choose(mind *m, const senses *now, abot_error *error) {
     bool has_arrived = m->errand == ENERGY ? now->is_lit : now->is_shaded;
     bool is_blocked = now->touches || rays[LEFT] > NEAR || rays[RIGHT] > NEAR;
     const uint8_t holds[NEEDS] = {now->is_lit, now->is_shaded, is_blocked && !has_arrived};
-    const float cues[NEEDS] = {m->errand == ENERGY, m->errand == COOLNESS, 0};
+    const float cues[NEEDS] = {m->errand == ENERGY ? 1 : 0, m->errand == COOLNESS ? 1 : 0, 0};
     uint8_t running[BEHAVIOURS];
     TRY(abot_motivation_step(m->motivation, TICK, cues, NEEDS, holds, NEEDS, running, BEHAVIOURS,
                              error));

@@ -104,7 +104,7 @@ static void write_for_board(const knowledge *k, const char *path) {
 }
 
 int main(int argc, char **argv) {
-    static study s = {.life_count = 200};
+    study s = {.life_count = 200};
     uint64_t evaluations = 24000;
     const char *for_board = NULL;
     const flag flags[] = {
