@@ -192,14 +192,15 @@ abot_status abot_elites_add(abot_elites *elites, const abot_map *map, abot_error
 
     abot_archive *archive = &elites->archive;
     uint32_t columns[ABOT_MAP_MAX_EXTRAS]; /* the map's, for each of ours */
-    for (size_t k = 0; k < ours->extra_count; k++)
+    size_t extras = ours->extra_count;
+    for (size_t k = 0; k < extras; k++)
         columns[k] = abot_space_find_extra(&space, ours->extra_names[k]);
     for (size_t i = 0; i < rows.count; i++) {
         abot_entry entry = entry_of(&space, &rows, i);
-        for (size_t k = 0; k < ours->extra_count; k++)
+        for (size_t k = 0; entry.extras && k < extras; k++)
             elites->spare.extras[k] =
                 columns[k] < space.extra_count ? entry.extras[columns[k]] : (double)NAN;
-        entry.extras = elites->spare.extras;
+        entry.extras = entry.extras ? elites->spare.extras : NULL;
         uint64_t cell;
         archive->out_of_range +=
             abot_cells_find(&archive->cells, &entry.score, entry.descriptors, 1, NULL, &cell)

@@ -55,7 +55,8 @@ def compiled_search(key: Any) -> Any:
 
 
 def main() -> None:
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    if sys.platform == "linux":
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     os.environ["XLA_FLAGS"] = "--xla_cpu_prefer_vector_width=512"  # or else it stops at 256 bits
     jax.config.update("jax_platforms", "cpu")
     key = jax.random.key(1)

@@ -63,7 +63,8 @@ class Map(Loaded):
         )
         if is_by_name(extras) and not space.extra_names:
             named: Any = extras
-            space = Space(**vars(space) | {"extra_names": list(named.keys())})
+            settings: dict[str, Any] = vars(space) | {"extra_names": list(named.keys())}
+            space = Space(**settings)
         columns, rows = space._to_c(), _to_c(parameters, descriptors, scores, extras, space)
         handle = Handle(self._destroy) if copy else Handle(self._destroy, columns, rows)
         self._handle = handle.made_by(c.abot_map_create if copy else c.abot_map_view, columns, rows)

@@ -226,10 +226,14 @@ def _extra(name: str, values: Any) -> dict[str, Any]:
     """The figures of its finite values, and how many others there are."""
     finite = values[np.isfinite(values)]
     gaps = {"unknown": int(np.isnan(values).sum()), "infinite": int(np.isinf(values).sum())}
-    with np.errstate(over="ignore", invalid="ignore"):
-        (figures,) = _columns("extra", finite[:, None], [name])
-    mean = float((finite / len(finite)).sum()) if len(finite) else None  # whose sum may overflow
-    return figures | {"mean": mean} | gaps
+    return _columns("extra", finite[:, None], [name])[0] | gaps
+
+
+def _mean(values: Any, axis: int) -> Any:
+    """Only extras can be so large that their sum overflows. A power of two changes no digit."""
+    if max(values.max(initial=0), -values.min(initial=0)) <= 1e100:
+        return np.mean(values, axis)
+    return np.mean(values / 2.0**32, axis) * 2.0**32
 
 
 def _columns(kind: str, values: Any, given: Any) -> list[dict[str, Any]]:
@@ -237,7 +241,7 @@ def _columns(kind: str, values: Any, given: Any) -> list[dict[str, Any]]:
     count = values.shape[1]
     figures = {
         key: reduce(values, axis=0).tolist() if len(values) else [None] * count
-        for key, reduce in (("least", np.min), ("mean", np.mean), ("greatest", np.max))
+        for key, reduce in (("least", np.min), ("mean", _mean), ("greatest", np.max))
     }
     return [
         {"name": given[i] if given else f"{kind} {i}"} | {key: figures[key][i] for key in figures}
