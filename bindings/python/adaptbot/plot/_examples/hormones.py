@@ -138,4 +138,6 @@ def _trace(gait: Any, column: str, title: str, label: str, axes: Axes) -> None:
         axes.plot(rows["seconds"], rows[column], linewidth=1.2, label=f"module {module:g}")
     axes.set(title=title, xlabel="seconds", ylabel=label)
     if len(modules) <= 10:  # beyond that, colours repeat
-        axes.legend(fontsize="small", loc="upper right")
+        low, high = axes.get_ylim()
+        axes.set_ylim(low, high + 0.15 * (high - low))  # room for the legend
+        axes.legend(fontsize="small", loc="upper left", ncol=3, frameon=False)
