@@ -85,7 +85,7 @@ static void test_random_waves_move_it_as_in_mujoco(void **state) {
             double lag = 2 * M_PI * abot_random_uniform(&random);
             double height = abot_random_uniform(&random), rate = abot_random_uniform(&random);
             for (int step = 0; step < 30; step++) {
-                float commands[MAX_MODULES];
+                float commands[MAX_MODULES] = {0};
                 for (size_t i = 0; i < *modules; i++)
                     commands[i] = (float)(height * sin(rate * step + lag * (double)i));
                 organism_move(&body, commands);
