@@ -135,6 +135,10 @@ double abot_lbfgs_minimise(const abot_lbfgs *problem, double *x, double toleranc
         ABOT_ASSERT(found <= cost);
         idle = cost - found < tolerance ? idle + 1 : 0;
         cost = found;
+        if (idle == PATIENCE) {
+            memcpy(x, d.next, size * sizeof *x);
+            break;
+        }
         problem->gradient(problem->context, d.next_gradient);
         take_step(&d, x);
     }

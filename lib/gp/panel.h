@@ -138,30 +138,39 @@ static void solve_forward(const abot_gp_algebra *a, size_t start, size_t end) {
         forward_rows(a, start, first, 1);
 }
 
-VECTOR_INLINE void backward_rows(const abot_gp_algebra *a, size_t first, size_t rows) {
-    vdouble left[TILE][GROUP];
-    FOR_ROWS(r, rows) FOR_GROUP(g) left[r][g] = get(a->panel, first + r, g);
-    size_t at = abot_gp_triangle(a->count) + first;
-    for (size_t j = a->count - 1; j >= first + rows; j--) {
-        at -= j + 1;
-        FOR_ROWS(r, rows) FOR_GROUP(g) left[r][g] -= a->factor[at + r] * get(a->panel, j, g);
+/* Solves some rows, and takes what they account for from those above, back to `start`. That way the
+ * factor is read along its rows, as it lies in memory. */
+VECTOR_INLINE void backward_rows(const abot_gp_algebra *a, size_t start, size_t first,
+                                 size_t rows) {
+    const double *factor[TILE];
+    double *panel = a->panel;
+    vdouble solved[TILE][GROUP];
+    FOR_ROWS(r, rows) {
+        factor[r] = a->factor + abot_gp_triangle(first + r);
+        FOR_GROUP(g) solved[r][g] = get(panel, first + r, g);
     }
     FOR_ROWS(done, rows) FOR_GROUP(g) {
         size_t r = rows - 1 - done;
-        const double *factor = a->factor + abot_gp_triangle(first + r) + first;
-        left[r][g] = flush_tiny(left[r][g] * a->inverse_diagonal[first + r]);
-        FOR_ROWS(above, r) left[above][g] -= factor[above] * left[r][g];
+        solved[r][g] = flush_tiny(solved[r][g] * a->inverse_diagonal[first + r]);
+        FOR_ROWS(above, r) solved[above][g] -= factor[r][first + above] * solved[r][g];
     }
-    FOR_ROWS(r, rows) FOR_GROUP(g) put(a->panel, first + r, g, left[r][g]);
+    FOR_ROWS(r, rows) FOR_GROUP(g) put(panel, first + r, g, solved[r][g]);
+    for (size_t j = start; j < first; j++) {
+        vdouble left[GROUP];
+        FOR_GROUP(g) left[g] = get(panel, j, g);
+        FOR_ROWS(done, rows)
+        FOR_GROUP(g) left[g] -= factor[rows - 1 - done][j] * solved[rows - 1 - done][g];
+        FOR_GROUP(g) put(panel, j, g, left[g]);
+    }
 }
 
 /* Back substitution, P ← L⁻ᵀ·P, from the last row back to `start`. */
 static void solve_backward(const abot_gp_algebra *a, size_t start) {
     size_t end = a->count;
     for (; (end - start) % TILE; end--)
-        backward_rows(a, end - 1, 1);
+        backward_rows(a, start, end - 1, 1);
     for (; end > start; end -= TILE)
-        backward_rows(a, end - TILE, TILE);
+        backward_rows(a, start, end - TILE, TILE);
 }
 
 #endif

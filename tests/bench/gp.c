@@ -1,4 +1,4 @@
-/* A Gaussian process of 200 points in 6-D: predicting, and fitting its hyperparameters. */
+/* Gaussian processes in 6-D: predicting, and fitting hyperparameters. */
 #include "harness.h"
 
 #include "common/program.h"
@@ -10,6 +10,7 @@
 enum {
     WIDTH = 6,
     POINTS = 200,
+    MANY_POINTS = 1000,
     QUERIES = 10000
 };
 
@@ -77,7 +78,24 @@ static double hyperparameters(void) {
     return seconds;
 }
 
+/* Every option has its default. */
+static double fit_many(void) {
+    static double many_points[MANY_POINTS * WIDTH], many_values[MANY_POINTS];
+    read_numbers("gp-many-points", many_points, COUNT_OF(many_points));
+    read_numbers("gp-many-values", many_values, MANY_POINTS);
+    double start = seconds_now();
+    abot_gp *gp;
+    check(abot_gp_create(WIDTH, NULL, &gp, &error), &error);
+    abot_gp_data data = {sizeof data, WIDTH, MANY_POINTS, many_points, many_values};
+    check(abot_gp_add(gp, &data, &error), &error);
+    check(abot_gp_fit(gp, NULL, &error), &error);
+    double likelihood = finish(gp), seconds = seconds_now() - start;
+    write_numbers("answer", &likelihood, 1);
+    return seconds;
+}
+
 int main(int argc, char **argv) {
-    return run_benchmark(argc, argv, (const char *const[]){"fit-predict", "hyperparameters", NULL},
-                         (double (*const[])(void)){fit_predict, hyperparameters});
+    return run_benchmark(argc, argv,
+                         (const char *const[]){"fit-predict", "hyperparameters", "fit-1000", NULL},
+                         (double (*const[])(void)){fit_predict, hyperparameters, fit_many});
 }
