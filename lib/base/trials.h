@@ -3,8 +3,8 @@
  * back. It allocates nothing.
  *
  * A search keeps what it tried and measured in an array of its own, with the indices of `entries`.
- * Each call that concerns a pending trial takes or gives its id, so only the ledger knows that
- * there is at most one.
+ * The ledger knows of one pending trial. A search that allows more lists them itself, as
+ * bayesopt/pending.c does, and may tell any of them.
  */
 #ifndef ABOT_BASE_TRIALS_H
 #define ABOT_BASE_TRIALS_H

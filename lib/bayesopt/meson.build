@@ -1,3 +1,4 @@
 hosted_sources += files(
-  'acquire.c', 'model.c', 'report.c', 'scores.c', 'search.c', 'setup.c', 'snapshot.c',
+  'choose.c', 'climb.c', 'domain.c', 'draw.c', 'model.c', 'pending.c', 'rate.c', 'report.c',
+  'rival.c', 'scores.c', 'search.c', 'setup.c', 'snapshot.c', 'verdict.c',
 )

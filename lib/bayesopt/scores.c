@@ -1,4 +1,4 @@
-/* What the model learns from the scores: falls and penalties are filled in, and units taken out. */
+/* What the models learn from the trials: falls and penalties are filled in, and units taken out. */
 #include "bayesopt/bayesopt.h"
 
 #include "base/order.h"
@@ -11,6 +11,9 @@ enum {
 
 /* The least gap above a penalty, in spreads of the ordinary scores. All tuned. */
 static const double gap_if_constant = 0.5, gap_below_two_early = 10, gap_below_one_early = 1000;
+
+/* The most that a constraint is learnt as, in its typical sizes. Tuned. */
+static const double widest_constraint = 20;
 
 double abot_bayesopt_fall_score(const abot_bayesopt *b, uint32_t trials) {
     if (b->options.fall_mode == ABOT_FALL_FIXED)
@@ -29,18 +32,18 @@ double abot_bayesopt_fall_score(const abot_bayesopt *b, uint32_t trials) {
 
 /* (y − mean) / standard deviation. Sums are taken from the first value and in the widest gap, so
  * that any units keep their digits. */
-static void standardise(abot_bayesopt *b, size_t count) {
-    double *values = b->values, shift = 0, widest = 0, variance = 0;
+void abot_bayesopt_standardise(abot_bayesopt_model *model, double *values, size_t count) {
+    double shift = 0, widest = 0, variance = 0;
     for (size_t i = 0; i < count; i++)
         shift += (values[i] - values[0]) / (double)count;
-    b->score_zero = values[0] + shift;
+    model->zero = values[0] + shift;
     for (size_t i = 0; i < count; i++)
-        widest = fmax(widest, fabs(values[i] - b->score_zero));
+        widest = fmax(widest, fabs(values[i] - model->zero));
     for (size_t i = 0; widest > 0 && i < count; i++)
-        variance += pow((values[i] - b->score_zero) / widest, 2) / (double)count;
-    b->score_unit = widest * sqrt(variance) > 0 ? widest * sqrt(variance) : 1;
+        variance += pow((values[i] - model->zero) / widest, 2) / (double)count;
+    model->unit = widest * sqrt(variance) > 0 ? widest * sqrt(variance) : 1;
     for (size_t i = 0; i < count; i++)
-        values[i] = (values[i] - b->score_zero) / b->score_unit;
+        values[i] = (values[i] - model->zero) / model->unit;
 }
 
 static bool higher(const void *a, const void *b) {
@@ -83,7 +86,7 @@ static double lowest_ordinary_score(const abot_bayesopt *b, uint32_t trials) {
     return ordinary < count ? ranked[ordinary - 1] : -INFINITY;
 }
 
-void abot_bayesopt_prepare_scores(abot_bayesopt *b, uint32_t trials, uint32_t count) {
+static void prepare_scores(abot_bayesopt *b, uint32_t trials, uint32_t count) {
     bool relative = b->options.scale == ABOT_SCALE_RELATIVE;
     double lowest = relative ? lowest_ordinary_score(b, trials) : -INFINITY;
     double fall_score = abot_bayesopt_fall_score(b, trials);
@@ -94,8 +97,46 @@ void abot_bayesopt_prepare_scores(abot_bayesopt *b, uint32_t trials, uint32_t co
         b->values[i] =
             abot_bayesopt_fell(b, row) ? fall_score : fmax(b->records[row].score, lowest);
     }
-    b->score_zero = 0;
-    b->score_unit = 1;
-    if (count && relative)
-        standardise(b, count);
+}
+
+/* The lower quartile of a constraint's first sizes other than 0. Later trials crowd at its edge. */
+static double typical_size(const abot_bayesopt *b, size_t constraint, uint32_t trials) {
+    double sizes[MOST_EARLY];
+    uint32_t count = 0;
+    for (size_t i = 0; i < trials && count < MOST_EARLY; i++) {
+        sizes[count] = fabs(abot_bayesopt_constraints(b, i)[constraint]);
+        count += sizes[count] > 0;
+    }
+    return count ? abot_select(sizes, count, count / 4) : 1;
+}
+
+/* A fall is the worst value measured, and a penalty is cut down to size. A constraint that is never
+ * negative, such as a flag, is met by its zeros, which a model would take for the very edge. */
+static void prepare_constraint(abot_bayesopt *b, size_t constraint, uint32_t trials,
+                               uint32_t count) {
+    double size = typical_size(b, constraint, trials), least = INFINITY, worst = -INFINITY;
+    for (size_t i = 0; i < trials; i++)
+        if (!abot_bayesopt_fell(b, i)) {
+            least = fmin(least, abot_bayesopt_constraints(b, i)[constraint]);
+            worst = fmax(worst, abot_bayesopt_constraints(b, i)[constraint]);
+        }
+    for (size_t i = 0; i < count; i++) {
+        size_t row = i * trials / count;
+        double value =
+            abot_bayesopt_fell(b, row) ? worst : abot_bayesopt_constraints(b, row)[constraint];
+        b->values[i] = value == 0 && least == 0
+                           ? -1
+                           : abot_clamp(value / size, -widest_constraint, widest_constraint);
+    }
+}
+
+void abot_bayesopt_prepare_values(abot_bayesopt *b, size_t model, uint32_t trials, uint32_t count) {
+    if (model == 0)
+        prepare_scores(b, trials, count);
+    else
+        prepare_constraint(b, model - 1, trials, count);
+    b->models[model].zero = 0;
+    b->models[model].unit = 1;
+    if (count && (model > 0 || b->options.scale == ABOT_SCALE_RELATIVE))
+        abot_bayesopt_standardise(&b->models[model], b->values, count);
 }

@@ -1,4 +1,4 @@
-/* Saving and resuming. A snapshot holds the trials, from which the model is made anew. */
+/* Saving and resuming. A snapshot holds the trials, from which the models are made anew. */
 #include "bayesopt/bayesopt.h"
 
 #include "base/heap.h"
@@ -26,6 +26,17 @@ static void pass_options(abot_stream *s, abot_bayesopt_options *o, uint32_t *dim
     abot_pass_double(s, &o->target);
     abot_pass_double(s, &o->fall_score);
     abot_pass_u32(s, dimensions);
+    if (s->version < 2)
+        return;
+    abot_pass_u32(s, &o->constraint_count);
+    abot_pass_u32(s, &o->max_falls_in_a_row);
+    abot_pass_count(s, &o->kind_count, *dimensions);
+    uint32_t size = o->notes ? (uint32_t)strlen(o->notes) + 1 : 0;
+    abot_pass_count(s, &size, ABOT_BAYESOPT_MAX_NOTES + 1);
+    const char *notes = size ? abot_pass_view(s, o->notes, size) : NULL;
+    abot_stream_require(s, !notes || memchr(notes, '\0', size) == notes + size - 1);
+    if (s->loading)
+        o->notes = notes;
 }
 
 static void pass_trial(abot_stream *s, const abot_bayesopt *b, abot_entry *entry,
@@ -37,11 +48,47 @@ static void pass_trial(abot_stream *s, const abot_bayesopt *b, abot_entry *entry
     abot_pass_double(s, &record->sd);
     abot_pass_doubles_within(s, &record->score, 1, -ABOT_LARGEST, ABOT_LARGEST);
     abot_pass_u64(s, &entry->lost_before);
-    abot_pass_doubles(s, parameters, b->dimensions);
-    abot_stream_require(s, abot_bayesopt_check_inside(b, parameters, NULL) == ABOT_OK);
+    abot_pass_doubles(s, parameters, b->domain.count);
+    abot_stream_require(s, abot_domain_check_trial(&b->domain, parameters, NULL) == ABOT_OK);
 }
 
-/* A lost trial is stored as a pending one whose id is 0. */
+static void pass_untold(abot_stream *s, abot_bayesopt *b, abot_bayesopt_untold *trial) {
+    abot_entry entry = {.id = trial->id};
+    pass_trial(s, b, &entry, &trial->record, trial->parameters);
+    if (s->loading)
+        trial->id = entry.id;
+}
+
+/* Version 1 has at most one trial untold, with an id of 0 if it was lost. */
+static void load_only_untold(abot_stream *s, abot_bayesopt *b) {
+    bool waiting = false;
+    abot_pass_bool(s, &waiting);
+    if (!waiting)
+        return;
+    pass_untold(s, b, b->untold);
+    b->pending = b->untold->id != 0;
+    b->lost = !b->pending;
+    if (b->lost)
+        b->untold->id = b->ledger.lost_id;
+}
+
+static void pass_every_untold(abot_stream *s, abot_bayesopt *b) {
+    abot_pass_bool(s, &b->shared);
+    abot_pass_count(s, &b->pending, b->ledger.capacity - b->ledger.count);
+    abot_pass_count(s, &b->lost, b->ledger.capacity - abot_bayesopt_begun(b));
+    for (size_t i = 0; i < b->pending + b->lost && !s->failed; i++)
+        pass_untold(s, b, &b->untold[i]);
+}
+
+static bool untold_are_possible(const abot_bayesopt *b) {
+    for (size_t i = 0; i < b->pending + b->lost; i++) {
+        uint64_t id = b->untold[i].id, before = i && i < b->pending ? b->untold[i - 1].id : 0;
+        if (id <= before || id > b->ledger.last_id)
+            return false;
+    }
+    return b->shared || (b->pending <= 1 && b->lost == (!b->pending && b->ledger.lost_id));
+}
+
 static void pass_trials(abot_stream *s, abot_bayesopt *b) {
     abot_ledger *ledger = &b->ledger;
     abot_pass_u64(s, &ledger->last_id);
@@ -49,33 +96,37 @@ static void pass_trials(abot_stream *s, abot_bayesopt *b) {
     abot_pass_u64(s, &ledger->lost_id);
     abot_pass_count(s, &ledger->count, ledger->capacity);
     for (size_t i = 0; i < ledger->count && !s->failed; i++) {
-        pass_trial(s, b, &ledger->entries[i], &b->records[i], b->parameters + i * b->dimensions);
+        pass_trial(s, b, &ledger->entries[i], &b->records[i], abot_bayesopt_parameters(b, i));
+        abot_pass_doubles_within(s, abot_bayesopt_constraints(b, i), b->options.constraint_count,
+                                 -ABOT_LARGEST, ABOT_LARGEST);
         abot_stream_require(s, abot_entry_is_possible(ledger, &ledger->entries[i]));
     }
-    bool waiting = ledger->pending_id || ledger->lost_id;
-    abot_entry pending = {.id = ledger->pending_id};
-    abot_pass_bool(s, &waiting);
-    if (waiting)
-        pass_trial(s, b, &pending, &b->pending, b->pending_parameters);
+    if (s->version < 2)
+        load_only_untold(s, b);
+    else
+        pass_every_untold(s, b);
     if (s->loading)
-        ledger->pending_id = pending.id;
-    abot_stream_require(s, waiting == (pending.id || ledger->lost_id) &&
-                               abot_ledger_is_possible(ledger));
+        ledger->pending_id = b->pending ? b->untold->id : 0;
+    abot_stream_require(s, untold_are_possible(b) && abot_ledger_is_possible(ledger));
 }
 
-static void pass_search(abot_stream *s, void *handle) {
+static void save_search(abot_stream *s, void *handle) {
     abot_bayesopt *b = handle;
-    pass_options(s, &b->options, &(uint32_t){(uint32_t)b->dimensions});
-    abot_pass_doubles(s, b->lower, b->dimensions);
-    abot_pass_doubles(s, b->upper, b->dimensions);
+    pass_options(s, &b->options, &(uint32_t){(uint32_t)b->domain.count});
+    for (size_t d = 0; d < b->domain.count; d++)
+        abot_pass_double(s, &b->domain.axes[d].lower);
+    for (size_t d = 0; d < b->domain.count; d++)
+        abot_pass_double(s, &b->domain.axes[d].upper);
+    for (size_t d = 0; d < b->options.kind_count; d++)
+        abot_pass_enum(s, &(int32_t){b->options.kinds[d]});
     pass_trials(s, b);
 }
 
 static const abot_snapshot_kind abot_bayesopt_snapshot = {.tag = {'B', 'O', 'P', 'T'},
-                                                          .version = 1,
+                                                          .version = 2,
                                                           .wrong_kind =
                                                               "is not of a Bayesian optimisation",
-                                                          .pass = pass_search};
+                                                          .pass = save_search};
 
 abot_status abot_bayesopt_save(const abot_bayesopt *bayesopt, void *buffer, size_t capacity,
                                size_t *size, abot_error *error) {
@@ -89,12 +140,17 @@ static abot_status read_start(abot_stream *s, abot_bayesopt **bayesopt, abot_err
     uint32_t dimensions;
     pass_options(s, &options, &dimensions);
     size_t count = dimensions;
-    if (count == 0 || !abot_stream_has(s, count, 2 * sizeof(double)))
+    if (s->failed || count == 0 || !abot_stream_has(s, count, 2 * sizeof(double)))
         return abot_fail_snapshot(error);
     void *memory;
-    ABOT_TRY(abot_allocate("the search", 2 * count * sizeof(double), &memory, error));
+    ABOT_TRY(abot_allocate("the search", count * (2 * sizeof(double) + sizeof(int32_t)), &memory,
+                           error));
     double *bounds = memory;
     abot_pass_doubles(s, bounds, 2 * count);
+    int32_t *kinds = (int32_t *)(bounds + 2 * count);
+    for (size_t d = 0; d < options.kind_count; d++)
+        abot_pass_enum(s, &kinds[d]);
+    options.kinds = options.kind_count ? kinds : NULL;
     abot_status status =
         abot_bayesopt_create(bounds, bounds + count, count, &options, bayesopt, error);
     free(memory);

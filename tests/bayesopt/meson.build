@@ -1,1 +1,4 @@
-c_tests += ['bayesopt/choice', 'bayesopt/outcome', 'bayesopt/resume', 'bayesopt/trials']
+c_tests += [
+  'bayesopt/choice', 'bayesopt/constraints', 'bayesopt/kinds', 'bayesopt/outcome',
+  'bayesopt/pending', 'bayesopt/resume', 'bayesopt/trials',
+]

@@ -79,6 +79,38 @@ TEST(a_robot_that_is_stuck_or_always_falls_goes_on_exploring) {
     }
 }
 
+TEST(it_gives_up_after_falls_in_a_row_if_asked_to) {
+    abot_bayesopt_options options = quick_options(0);
+    options.max_falls_in_a_row = 3;
+    abot_bayesopt *search = search_box(options);
+    finish(search, always_falls);
+    assert_true(stats_of(search).trials == 3 && stats_of(search).stop == ABOT_STOP_TOO_RISKY);
+    abot_bayesopt_destroy(search);
+}
+
+/* A ridge of height 1 that ignores x[2], and a round peak of 1.2 at (0.8, 0.8, 0.8). */
+static double two_peaks(const double *x) {
+    double low = pow(x[0] - 0.2, 2) + pow(x[1] - 0.2, 2);
+    double high = pow(x[0] - 0.8, 2) + pow(x[1] - 0.8, 2) + pow(x[2] - 0.8, 2);
+    return exp(-20 * low) + 1.2 * exp(-20 * high);
+}
+
+/* Expected improvement alone reaches the higher in 1 of these. */
+TEST(a_search_that_has_climbed_a_lower_peak_goes_on_to_the_higher) {
+    int higher = 0;
+    for (uint32_t seed = 0; seed < 10; seed++) {
+        abot_bayesopt_options options = quick_options(seed);
+        options.initial_trials = 8;
+        options.max_trials = 50;
+        abot_bayesopt *search;
+        assert_ok(abot_bayesopt_create((double[]){0, 0, 0}, (double[]){1, 1, 1}, 3, &options,
+                                       &search, &error));
+        higher += finish(search, two_peaks) > 1.19;
+        abot_bayesopt_destroy(search);
+    }
+    assert_in_range(higher, 8, 10);
+}
+
 static double hill_by_a_cliff(const double *x) {
     return x[1] > 15 ? NAN : hill(x);
 }
@@ -169,6 +201,8 @@ TEST(it_works_in_36_parameters) {
 RUN_TESTS(T(every_acquisition_climbs_a_hill), T(other_units_give_the_same_trials),
           T(a_corner_is_reached_exactly_and_repeated_only_on_request),
           T(a_robot_that_is_stuck_or_always_falls_goes_on_exploring),
+          T(it_gives_up_after_falls_in_a_row_if_asked_to),
+          T(a_search_that_has_climbed_a_lower_peak_goes_on_to_the_higher),
           T(falls_steer_the_search_away), T(a_penalty_of_any_size_does_as_well_as_a_fall),
           T(equal_bounds_hold_a_parameter), T(a_single_point_is_tried_once),
           T(it_works_in_36_parameters))

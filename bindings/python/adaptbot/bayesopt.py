@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -22,31 +23,51 @@ from adaptbot._c.recovery import (
     abot_trial,
 )
 from adaptbot._core.arrays import Array, converted, copied
-from adaptbot._core.ffi import filled, real
+from adaptbot._core.ffi import Function, Struct, filled, integer, real
 from adaptbot._core.handle import Handle, Loaded
-from adaptbot._core.search import Search
+from adaptbot._core.search import MEASURED, Search, outcome_of
+from adaptbot._core.words import count_of, remark
+from adaptbot._formats.domain import Categorical, Domain, Integer, Real, for_c
 from adaptbot.base import Isa
+from adaptbot.errors import ArgumentError, StateError
 from adaptbot.gp import Fitted, Kernel, _flags, _rows
 from adaptbot.recovery import Trial
 
-__all__ = ["BayesOpt", "BayesOptStats"]
+__all__ = ["BayesOpt", "BayesOptStats", "BayesOptTrial", "Categorical", "Integer", "Real"]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BayesOptTrial(Trial):
+    """Parameters to try, or that were tried. It has no descriptors."""
+
+    parameters: Any
+    """A dict if they have names; otherwise an array if all are real, or else a list."""
+    constraints: Array | None = None
+    """What was measured, or NaN if it fell; `None` until it is told."""
+
+    @property
+    def feasible(self) -> bool:
+        """Whether it was measured, and met every constraint."""
+        return self.constraints is not None and not self.fell and all(self.constraints <= 0)
 
 
 @dataclass(frozen=True, kw_only=True)
 class BayesOptStats:
     """Where a search stands."""
 
-    stop: Literal["target_reached", "budget_spent", "nothing_left"] | None
+    stop: Literal["target_reached", "budget_spent", "nothing_left", "too_risky"] | None
     """Why it has ended, if it has."""
     trials: int
     """Trials that were measured or fell, told or added."""
     falls: int
     pending_id: int | None
-    """The trial that waits for its result."""
+    """The oldest trial that waits for its result."""
+    feasible: int = 0
+    """Measured trials that met every constraint."""
 
 
-class BayesOpt(Search[Trial], Loaded):
-    """One search for the highest score. Its trials are `Recovery`'s, without descriptors.
+class BayesOpt(Search[BayesOptTrial], Loaded):
+    """One search for the highest score.
 
         search = BayesOpt([(-5, 10), (0, 15)], max_trials=40)
         while trial := search.ask():
@@ -55,6 +76,7 @@ class BayesOpt(Search[Trial], Loaded):
 
     Args:
         bounds: The lowest and the highest value of each parameter. Equal bounds hold it there.
+            A `Real`, an `Integer` or a `Categorical` may stand for any pair, and a dict names them.
         max_trials: The budget, falls and added trials included.
         initial_trials: Trials, added ones included, spread at random before the model chooses.
         acquisition: What the next trial maximises: the expected improvement, an upper confidence
@@ -76,19 +98,21 @@ class BayesOpt(Search[Trial], Loaded):
         candidates: Random points that each ask rates before it climbs from the best of them.
         seed: Decides every random choice.
         isa: The vector instructions to use.
+        constraints: How many are measured with each score. Each must be at most 0.
+        max_falls_in_a_row: Give up, as "too_risky", after this many; 0 never does.
     """
 
     _destroy = c.abot_bayesopt_destroy
     _save, _save_file = c.abot_bayesopt_save, c.abot_bayesopt_save_file
     _load, _load_file = c.abot_bayesopt_load, c.abot_bayesopt_load_file
-    _tell, _undo = c.abot_bayesopt_tell, c.abot_bayesopt_undo
+    _undo = c.abot_bayesopt_undo
     _get_best, _get_trial = c.abot_bayesopt_get_best, c.abot_bayesopt_get_trial
     _get_stats = c.abot_bayesopt_get_stats
     _structs = abot_trial, abot_result, c.abot_bayesopt_stats
 
     def __init__(
         self,
-        bounds: ArrayLike,
+        bounds: ArrayLike | Sequence[Any] | Mapping[str, Any],
         *,
         max_trials: int = 100,
         initial_trials: int = 10,
@@ -108,8 +132,11 @@ class BayesOpt(Search[Trial], Loaded):
         candidates: int = 2000,
         seed: int = 0,
         isa: Isa = "auto",
+        constraints: int = 0,
+        max_falls_in_a_row: int = 0,
     ) -> None:
-        lower, upper = converted("bounds", bounds, (None, 2)).T.copy()
+        ends, kinds, notes = for_c(bounds)
+        lower, upper = ends.T.copy()
         options = filled(
             c.abot_bayesopt_options,
             c.abot_bayesopt_options_init,
@@ -133,54 +160,121 @@ class BayesOpt(Search[Trial], Loaded):
             candidates=candidates,
             seed=seed,
             isa=abot_isa.named("isa", isa),
+            constraint_count=integer(
+                "constraints", constraints, 0, c.ABOT_BAYESOPT_MAX_CONSTRAINTS
+            ),
+            max_falls_in_a_row=max_falls_in_a_row,
+            kind_count=len(kinds),
+            kinds=np.array(kinds, np.int32) if kinds else None,
+            notes=notes,
         )
         self._handle = Handle(self._destroy)
         self._handle.made_by(c.abot_bayesopt_create, lower, upper, len(lower), options)
 
-    def ask(self) -> Trial | None:
-        """The next trial, or `None` once the search has ended. Asking again gives the same one.
+    def ask(self) -> BayesOptTrial | None:
+        """The next trial, or `None` once the search has ended.
 
-        Its `predicted` and `sd` are NaN if the model did not choose it.
+        Asking again gives the same one, or the oldest if several are pending. Its `predicted` and
+        `sd` are NaN if the model did not choose it.
         """
-        trial = abot_trial()
-        with self._handle.lock:
-            status = c.abot_bayesopt_ask(self._handle, trial)
-            return None if status == abot_status.DONE else self._trial(trial)
+        return self._asked(c.abot_bayesopt_ask)
 
-    def add(self, parameters: ArrayLike, score: float | None = None, *, fell: bool = False) -> None:
+    def ask_another(self) -> BayesOptTrial | None:
+        """A trial for another robot, or `None` if none is needed beyond those that are pending."""
+        return self._asked(c.abot_bayesopt_ask_another)
+
+    def tell(
+        self,
+        score: float | None = None,
+        *,
+        fell: bool = False,
+        lost: bool = False,
+        id: int | None = None,
+        constraints: ArrayLike | None = None,
+    ) -> None:
+        """Reports how a pending trial ended. Give one of `score`, `fell` and `lost`.
+
+        Args:
+            score: What was measured.
+            fell: It was unsafe. It is penalised, and never suggested again.
+            lost: The measurement failed. No budget is spent, and the trial comes again.
+            id: The trial's id. It may be left out while no other trial is pending.
+            constraints: What was measured of each, with the score.
+        """
+        complaint = "tell needs one of a score, fell=True and lost=True"
+        result = self._scored(score, outcome_of(score, fell, lost, complaint))
+        measured = self._measured(result, constraints)
+        with self._handle.lock:
+            if id is None:
+                stats = self._stats
+                if stats.pending > 1:
+                    raise StateError(f"{stats.pending} trials are pending: give this one's id")
+                if not (id := stats.pending_id):
+                    raise StateError("no trial is waiting for a result: ask first")
+            c.abot_bayesopt_tell_constrained(self._handle, id, result, measured, len(measured))
+
+    def add(
+        self,
+        parameters: ArrayLike | Sequence[Any] | Mapping[str, Any],
+        score: float | None = None,
+        *,
+        fell: bool = False,
+        constraints: ArrayLike | None = None,
+    ) -> None:
         """Records one trial that was run elsewhere. It counts against `max_trials`."""
         result = self._added(score, fell)
-        point = converted("parameters", np.atleast_1d(parameters), (self._width,))
-        c.abot_bayesopt_add(self._handle, point, len(point), result)
+        measured = self._measured(result, constraints)
+        point = self._domain.numbers(parameters, within_bounds=True)
+        c.abot_bayesopt_add_constrained(
+            self._handle, point, len(point), result, measured, len(measured)
+        )
 
-    def run(self, measure: Callable[[Array], float]) -> Trial | None:
+    def run(self, measure: Callable[[Any], Any]) -> BayesOptTrial | None:
         """Asks and tells until the search ends, and gives the best trial.
 
-        A score that is not finite counts as a fall. If `measure` raises, its trial stays pending.
+        `measure` takes a trial's parameters, and gives its score, or with constraints the pair
+        `score, constraints`. A number that is not finite counts as a fall. If `measure` raises, its
+        trial stays pending.
         """
         while trial := self.ask():
-            score = real("the score", measure(trial.parameters))
-            fell = not math.isfinite(score)
-            self.tell(None if fell else score, fell=fell, id=trial.id)
-        return self.best
+            score, constraints = self._reading(measure(trial.parameters))
+            fell = not (math.isfinite(score) and np.isfinite(constraints).all())
+            self.tell(None if fell else score, fell=fell, id=trial.id, constraints=constraints)
+        best = self.best
+        if best is None and self._constraint_count:
+            remark(f"no point is feasible after {count_of(self.stats.trials, 'trial')}")
+        return best
 
-    def predict(self, parameters: ArrayLike) -> tuple[Array, Array]:
-        """The predicted score of each row, and its variance without measurement noise."""
-        rows = _rows("parameters", parameters, self._width)
+    def predict(self, parameters: Any) -> tuple[Array, Array]:
+        """The predicted score of each row or dict, and its variance without measurement noise."""
+        if self._domain.is_array:
+            rows = _rows("parameters", parameters, self._width)
+        else:
+            rows = self._domain.rows(parameters)
         means, variances = np.empty((2, len(rows)))
         c.abot_bayesopt_predict(self._handle, rows, *rows.shape, means, variances)
         return means, variances
 
     @property
-    def _width(self) -> int:
-        return int(self._stats.parameter_count)
+    def pending(self) -> list[BayesOptTrial]:
+        """The trials that wait for their results, oldest first."""
+        with self._handle.lock:
+            trials = [abot_trial() for _ in range(self._stats.pending)]
+            for index, trial in enumerate(trials):
+                c.abot_bayesopt_get_pending(self._handle, index, trial)
+            return [self._trial(trial) for trial in trials]
 
     @property
     def bounds(self) -> Array:
-        """A row for each parameter: its lowest and its highest value."""
+        """A row for each parameter: its lowest and its highest value, or number of a choice."""
         ends = np.empty((2, self._width))
         c.abot_bayesopt_get_bounds(self._handle, *ends, self._width)
         return ends.T
+
+    @property
+    def space(self) -> Any:
+        """Each parameter as a `Real`, an `Integer` or a `Categorical`, by name if it has one."""
+        return self._domain.named(self._domain.parameters)
 
     @property
     def stats(self) -> BayesOptStats:
@@ -191,13 +285,14 @@ class BayesOpt(Search[Trial], Loaded):
             trials=stats.trials,
             falls=stats.falls,
             pending_id=stats.pending_id or None,
+            feasible=stats.feasible,
         )
 
     @property
     def options(self) -> dict[str, Any]:
         """The keyword arguments that would start this search afresh."""
-        options = self._handle.get(c.abot_bayesopt_get_options, c.abot_bayesopt_options)
-        counts = "max_trials", "initial_trials", "candidates", "seed"
+        options = self._options
+        counts = "max_trials", "initial_trials", "candidates", "seed", "max_falls_in_a_row"
         numbers = "kappa", "margin", "length_scale", "signal_variance", "noise", "mean"
         flags = [flag for flag in abot_gp_fitted if flag != abot_gp_fitted.ALL]
         return {name: getattr(options, name) for name in counts + numbers} | {
@@ -209,22 +304,73 @@ class BayesOpt(Search[Trial], Loaded):
             "fall_score": options.fall_score if options.fall_mode else None,
             "allow_repeats": bool(options.allow_repeats),
             "isa": abot_isa(options.isa).word,
+            "constraints": options.constraint_count,
         }
 
-    def _trial(self, trial: abot_trial, result: abot_result | None = None) -> Trial:
-        return Trial(
+    @property
+    def _options(self) -> c.abot_bayesopt_options:
+        return self._handle.get(c.abot_bayesopt_get_options, c.abot_bayesopt_options)
+
+    @cached_property
+    def _width(self) -> int:
+        return int(self._stats.parameter_count)
+
+    @cached_property
+    def _constraint_count(self) -> int:
+        return int(self._options.constraint_count)
+
+    @cached_property
+    def _domain(self) -> Domain:
+        options = self._options
+        return Domain(self.bounds, options.kinds[: options.kind_count], options.notes)
+
+    def _asked(self, ask: Function) -> BayesOptTrial | None:
+        trial = abot_trial()
+        with self._handle.lock:
+            return None if ask(self._handle, trial) == abot_status.DONE else self._trial(trial)
+
+    def _constraints(self, given: Any) -> Array:
+        row = [] if given is None else [given] if np.ndim(given) == 0 else given
+        values = converted("constraints", row, (None,))
+        if len(values) != self._constraint_count:
+            wanted = count_of(self._constraint_count, "constraint")
+            raise ArgumentError(f"the search was made with {wanted} (got {len(values)})")
+        return values
+
+    def _measured(self, result: Struct, constraints: ArrayLike | None) -> Array:
+        return self._constraints(constraints) if result.outcome == MEASURED else np.empty(0)
+
+    def _reading(self, given: Any) -> tuple[float, Array]:
+        """The score and the constraints in what a user's function gave. A fall needs no pair."""
+        if self._constraint_count and isinstance(given, tuple | list):
+            if len(given) != 2:
+                raise TypeError(f"measure must give a score and its constraints (got {given!r})")
+            score, constraints = real("the score", given[0]), given[1]
+        else:
+            score, constraints = real("the score", given), None
+        return score, self._constraints(constraints) if math.isfinite(score) else np.empty(0)
+
+    def _trial(self, trial: abot_trial, result: abot_result | None = None) -> BayesOptTrial:
+        constraints = None
+        if result is not None:
+            constraints = np.empty(self._constraint_count)
+            c.abot_bayesopt_get_constraints(self._handle, trial.row, constraints, len(constraints))
+        return BayesOptTrial(
             id=trial.id,
             row=trial.row,
-            parameters=copied(trial.parameters, self._width),
+            parameters=self._domain.values(copied(trial.parameters, self._width)),
             descriptors=np.empty(0),
             predicted=trial.predicted,
             sd=trial.sd,
             score=None if result is None else result.score,
             fell=result is not None and result.outcome == abot_outcome.FELL,
+            constraints=constraints,
         )
 
     def __repr__(self) -> str:
-        stats, best = self.stats, self.best
+        stats, best, pending = self.stats, self.best, self._stats.pending
         parts = [f"BayesOpt of {self._width} parameters", f"{stats.trials} trials"]
+        parts += [f"{pending} pending"] if pending > 1 else []
         parts += [f"best score {best.score:.4g}"] if best else []
+        parts += ["none feasible"] if self._constraint_count and stats.trials and not best else []
         return f"<{', '.join(parts + ([stats.stop] if stats.stop else []))}>"

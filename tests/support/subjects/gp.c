@@ -5,6 +5,7 @@ enum {
     POINTS = 3,
     MOST_DIMENSIONS = 4,
     MOST_NUMBERS = POINTS * MOST_DIMENSIONS,
+    MOST_CONSTRAINTS = 2,
     MOST_CANDIDATES = 256 /* that are worth the time */
 };
 
@@ -140,18 +141,25 @@ const subject gp_subject = {"gp",
 
 static void *make_bayesopt(const void *borrowed) {
     (void)borrowed;
-    double lower[] = {-1, 0}, upper[] = {1, 10};
+    int32_t kinds[] = {ABOT_PARAMETER_REAL, (int32_t)any_below(5)};
+    double lower[] = {-1, 1}, upper[] = {1, 10};
+    SPOIL(kinds, 2);
     SPOIL(lower, 2);
     SPOIL(upper, 2);
     abot_bayesopt_options o;
     CALL_PLAIN(abot_bayesopt_options_init, &o, sizeof o);
-    o.max_trials = 8;
+    o.max_trials = 12;
     o.initial_trials = 3;
     o.acquisition = (int32_t)any_below(3);
     o.kernel = (int32_t)any_below(3);
     o.scale = (int32_t)any_below(2);
     o.fall_mode = (int32_t)any_below(2);
     o.candidates = 8;
+    o.constraint_count = any_below(MOST_CONSTRAINTS + 1);
+    o.kind_count = 2;
+    o.kinds = wild(kinds);
+    o.notes = wild("notes");
+    SPOIL_FIELDS(o, constraint_count, padding);
     SPOIL_FIELDS(o, max_trials, isa);
     SPOIL_FIELDS(o, length_scale, fall_score);
     o.seed = wild(o.seed);
@@ -174,21 +182,44 @@ static abot_result any_result(abot_outcome outcome) {
     return result;
 }
 
+/* Only the first parameter is sure to be real, so the others are at their upper bounds. */
+static double *any_trials(double *rows, const double *upper, size_t dimensions, size_t count) {
+    for (size_t i = 0; i < MOST_NUMBERS; i++)
+        rows[i] = i % dimensions ? upper[i % dimensions] : any_below(101) / 100.0;
+    SPOIL(rows, count * dimensions < 2 ? 1 : 2);
+    return rows;
+}
+
+static double *any_constraints(double *constraints) {
+    for (size_t i = 0; i < MOST_CONSTRAINTS; i++)
+        constraints[i] = any_below(5) - 3.0;
+    SPOIL(constraints, MOST_CONSTRAINTS);
+    return constraints;
+}
+
 static void drive_bayesopt(void *search, const void *borrowed) {
     (void)borrowed;
     size_t dimensions = stats_of(search).parameter_count;
     abot_bayesopt_options o = {sizeof o};
     assert_ok(abot_bayesopt_get_options(search, &o, &error));
-    if (dimensions > MOST_DIMENSIONS || o.candidates > MOST_CANDIDATES)
+    if (dimensions > MOST_DIMENSIONS || o.candidates > MOST_CANDIDATES ||
+        o.constraint_count > MOST_CONSTRAINTS)
         return;
     double lower[MOST_DIMENSIONS], upper[MOST_DIMENSIONS], points[MOST_NUMBERS];
     assert_ok(abot_bayesopt_get_bounds(search, lower, upper, dimensions, &error));
     abot_result result = any_result(ABOT_OUTCOME_MEASURED);
-    CALL(abot_bayesopt_add, wild(search), wild(draw(points, dimensions)), wild_length(dimensions),
-         wild(&result));
+    double constraints[MOST_CONSTRAINTS];
+    if (o.constraint_count)
+        CALL(abot_bayesopt_add_constrained, wild(search),
+             wild(any_trials(points, upper, dimensions, 1)), wild_length(dimensions), wild(&result),
+             wild(any_constraints(constraints)), wild_length(o.constraint_count));
+    result = any_result(o.constraint_count ? ABOT_OUTCOME_FELL : ABOT_OUTCOME_MEASURED);
+    CALL(abot_bayesopt_add, wild(search), wild(any_trials(points, upper, dimensions, 1)),
+         wild_length(dimensions), wild(&result));
     for (int i = 0; i < 5; i++) {
         abot_trial trial = SIZED(abot_trial);
-        if (CALL(abot_bayesopt_ask, wild(search), wild(&trial))) {
+        if (i < 3 ? CALL(abot_bayesopt_ask, wild(search), wild(&trial))
+                  : CALL(abot_bayesopt_ask_another, wild(search), wild(&trial))) {
             for (size_t d = 0; d < dimensions; d++)
                 assert_within(trial.parameters[d], lower[d], upper[d]);
             if (!isnan(trial.predicted) && !conditions.is_forged) {
@@ -199,13 +230,17 @@ static void drive_bayesopt(void *search, const void *borrowed) {
         if (i == 4)
             break;
         result = any_result(i == 2 ? ABOT_OUTCOME_LOST : i == 1);
-        CALL(abot_bayesopt_tell, wild(search), wild(trial.id), wild(&result));
+        if (i == 1 || i == 2)
+            CALL(abot_bayesopt_tell, wild(search), wild(trial.id), wild(&result));
+        else
+            CALL(abot_bayesopt_tell_constrained, wild(search), wild(trial.id), wild(&result),
+                 wild(any_constraints(constraints)), wild_length(o.constraint_count));
         if (i == 2)
             CALL(abot_bayesopt_undo, wild(search));
     }
     double means[POINTS] = {0}, variances[POINTS] = {0};
-    CALL(abot_bayesopt_predict, wild(search), wild(draw(points, MOST_NUMBERS)), POINTS,
-         wild_length(dimensions), wild(means), wild(variances));
+    CALL(abot_bayesopt_predict, wild(search), wild(any_trials(points, upper, dimensions, POINTS)),
+         POINTS, wild_length(dimensions), wild(means), wild(variances));
     for (size_t i = 0; i < POINTS; i++) {
         assert_finite(means[i]);
         assert_within(variances[i], 0, DBL_MAX);
@@ -223,6 +258,15 @@ static void look_at_bayesopt(const void *search, const void *borrowed) {
     if (stats.has_best)
         CALL(abot_bayesopt_get_best, wild(search), wild(&SIZED(abot_trial)),
              wild(&SIZED(abot_result)));
+    if (stats.pending)
+        CALL(abot_bayesopt_get_pending, wild(search), wild(stats.pending - 1),
+             wild(&SIZED(abot_trial)));
+    abot_bayesopt_options o = {sizeof o};
+    assert_ok(abot_bayesopt_get_options(search, &o, &error));
+    double constraints[ABOT_BAYESOPT_MAX_CONSTRAINTS];
+    if (stats.trials)
+        CALL(abot_bayesopt_get_constraints, wild(search), wild(stats.trials - 1), wild(constraints),
+             wild_length(o.constraint_count));
     if (stats.trials)
         CALL(abot_bayesopt_get_trial, wild(search), wild(stats.trials - 1),
              wild(&SIZED(abot_trial)), wild(&SIZED(abot_result)));

@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from adaptbot._core.arrays import Array, converted
 from adaptbot._core.ffi import integer
-from adaptbot.bayesopt import BayesOpt
+from adaptbot._core.words import one_line
+from adaptbot.bayesopt import BayesOpt, Categorical, Integer, Real
 from adaptbot.errors import ArgumentError, StateError
 from adaptbot.gp import GaussianProcess
 from adaptbot.plot._recoveries import draw_trials
 from adaptbot.plot._style import Panel, arrange
 
 MAX_SLICES = 8
+POINTS = 300  # along a slice
 
 
 def gp_figure(
@@ -64,32 +68,58 @@ def bayesopt_figure(search: BayesOpt, *, parameters: Sequence[int] | None = None
     """Each trial's score, and the prediction along each parameter through the best trial.
 
     Args:
-        search: One with a measured trial. It is left as it is.
+        search: One with a best trial. It is left as it is.
         parameters: Those to draw, from 0. By default, the first eight.
     """
-    trials, best, bounds = search.trials, search.best, search.bounds
+    trials, best, space = search.trials, search.best, search.space
     if best is None:
-        raise StateError("the search has no measured trial to draw")
+        raise StateError("the search has no measured trial to draw, or none that is feasible")
+    keys = list(space) if isinstance(space, dict) else list(range(len(space)))
 
     def draw_history(axes: Axes) -> None:
         rows = np.array([(t.predicted, t.sd, t.score, t.fell, t.id) for t in trials])
+        broke = np.array([not (t.feasible or t.fell) for t in trials])
+        if broke.any():
+            axes.plot(rows[broke, 4], rows[broke, 2], "x", color="C1", label="infeasible")
+        rows[broke, 2] = np.nan
+        # Several robots tell their trials in any order.
+        rows = rows[np.argsort(rows[:, 4])]
         draw_trials(axes, *rows.T[:3], fell=rows[:, 3], ids=rows[:, 4])
         axes.set(ylabel="score", title=f"{len(trials)} trials, best score {best.score:.4g}")
 
-    def draw_slice(parameter: int, axes: Axes) -> None:
-        line = _line(best.parameters, parameter, *bounds[parameter])
-        means, variances = search.predict(line)
-        _band(axes, line[:, parameter], means, variances, "± 2 sd", 0.25)
-        axes.plot(line[:, parameter], means, color="C0", label="predicted")
-        axes.plot(
-            best.parameters[parameter], np.array(best.score), "o", color="C1", label="best trial"
-        )
-        axes.set(xlabel=f"parameter {parameter}", ylabel="score")
+    def draw_slice(index: int, axes: Axes) -> None:
+        key = keys[index]
+        parameter, through = space[key], [best.parameters[each] for each in keys]
+        values, at = _values(parameter), through[index]
+        rows = [[*through[:index], value, *through[index + 1 :]] for value in values]
+        means, variances = search.predict(rows)
+        if isinstance(parameter, Categorical):
+            x, at = np.arange(len(values)), values.index(at)
+            axes.errorbar(x, means, 2 * np.sqrt(variances), fmt="s", label="predicted ± 2 sd")
+            axes.set_xticks(x, [one_line(each) for each in values], parse_math=False)
+        else:
+            _band(axes, np.array(values), means, variances, "± 2 sd", 0.25)
+            axes.plot(values, means, color="C0", label="predicted")
+            axes.set_xscale("log" if parameter.log else "linear")
+        if isinstance(parameter, Integer) and not parameter.log:
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.plot(at, np.array(best.score), "o", color="C1", label="best trial", zorder=3)
+        name = one_line(key) if isinstance(key, str) else f"parameter {key}"
+        axes.set_xlabel(name, parse_math=False)
+        axes.set_ylabel("score")
         axes.legend(fontsize="small")
 
     panels: list[Panel] = [draw_history]
-    panels += [partial(draw_slice, each) for each in _chosen("parameters", parameters, len(bounds))]
+    panels += [partial(draw_slice, each) for each in _chosen("parameters", parameters, len(keys))]
     return arrange(panels)
+
+
+def _values(parameter: Real | Integer | Categorical) -> list[Any]:
+    if isinstance(parameter, Categorical):
+        return list(parameter.choices)
+    spaced = np.geomspace if parameter.log else np.linspace
+    values = spaced(parameter.low, parameter.high, POINTS)
+    return list(np.unique(values.round()) if isinstance(parameter, Integer) else values)
 
 
 def _chosen(name: str, given: Sequence[int] | None, count: int) -> Sequence[int]:
@@ -101,7 +131,7 @@ def _chosen(name: str, given: Sequence[int] | None, count: int) -> Sequence[int]
 
 
 def _line(through: Array, along: int, low: float, high: float) -> Array:
-    line = np.tile(through, (300, 1))
+    line = np.tile(through, (POINTS, 1))
     line[:, along] = np.linspace(low, high, len(line))
     return line
 
