@@ -33,6 +33,8 @@ def test_a_page_does_what_it_says(page, capsys, monkeypatch):
     if re.search(r"^(\$ adaptbot legged|from adaptbot.legged) ", page.read_text(), re.MULTILINE):
         pytest.importorskip("mujoco")
         Path("examples").symlink_to(ROOT / "examples")
+    if "from rosbags" in page.read_text():
+        pytest.importorskip("rosbags")
     blocks, namespace = BLOCK.findall(page.read_text()), {}
     for (language, title, body), after in zip(blocks, [*blocks[1:], ("", "", "")], strict=True):
         if title:

@@ -107,6 +107,34 @@ def test_behaviours_give_the_same_alarms_as_csv_and_as_a_bag(cli):
     assert alarm["kind"] == "stuck"
 
 
+def test_a_stamp_that_leaps_alone_is_a_clock_that_was_set_and_not_a_freeze(cli):
+    def write(name, arrivals, stamps):
+        pairs = zip(arrivals, stamps, strict=True)
+        write_bag(name, [(t / 10, "/m", MAKE.mode(stamp / 10, b)) for (t, _), (stamp, b) in pairs])
+
+    watch, rows = ("watch", "--baseline", "healthy", "--behaviour", "/m.state"), events(120, 1)
+    write("healthy", events(600, 0), events(600, 0))
+    write("set", rows, frozen(rows))
+    write("frozen", frozen(rows), frozen(rows))
+    assert not alarms(cli, *watch, "set") and "the stamps jump" in cli.err
+    assert [alarm["kind"] for alarm in alarms(cli, *watch, "frozen")] == ["stuck"]
+
+
+def test_jitter_in_the_arrivals_of_only_one_bag_is_no_change(cli):
+    def write(name, rows, jitter):
+        times = rows[:, 0] + np.random.default_rng(0).uniform(0, jitter, (2, len(rows)))
+        states = [(t, "/js", MAKE.array(row[1:3])) for t, row in zip(times[0], rows, strict=True)]
+        targets = [(t, "/go", MAKE.array(row[3:])) for t, row in zip(times[1], rows, strict=True)]
+        write_bag(name, sorted(states + targets, key=lambda message: message[0]))
+
+    for ours, theirs in (0, 0.008), (0.008, 0):
+        write(f"healthy{ours}", HEALTHY, ours)
+        write(f"log{theirs}", WEAK, theirs)
+        watch = "watch", f"log{theirs}", "--baseline", f"healthy{ours}", "--signals", "/js"
+        (alarm,) = alarms(cli, *watch, "--commands", "/go")
+        assert alarm["channels"] == ["/js.data[1]"] and 10 < alarm["time"] - EPOCH < 11
+
+
 def test_messages_lost_from_a_list_of_changes_are_a_gap_and_not_a_long_visit(cli):
     write_bag("healthy", [(t / 10, "/state", MAKE.text(b)) for t, b in events(600, 0)])
     rows = [(t / 10, "/state", MAKE.text(b)) for t, b in frozen(events(600, 1), 300, 300)]

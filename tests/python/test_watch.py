@@ -91,6 +91,21 @@ def test_in_any_form_health_passes_and_a_freeze_is_stuck(cli, form):
         assert kinds(cli) == ["stuck"]
 
 
+def test_jitter_in_only_one_log_is_no_change(cli):
+    def ticks(jitter, brief=1):
+        dwells = np.tile([20, brief, 10], 150)
+        rows = samples([(int(t), NAMES[i % 3]) for i, t in enumerate(np.cumsum(dwells) - dwells)])
+        lates = np.random.default_rng(0).uniform(0, jitter, len(rows)).round(4)
+        return [(t + late, b) for (t, b), late in zip(rows, lates, strict=True)]
+
+    for ours, theirs in (0, 0.4), (0.4, 0), (0.04, 0.4):
+        write("healthy", ticks(ours))
+        write("log", ticks(theirs))
+        assert kinds(cli) == []
+        write("log", ticks(theirs, brief=2))
+        assert kinds(cli) == ["duration_changed"]
+
+
 def test_a_freeze_seen_only_in_glimpses_adds_up(cli):
     write("log", [(t, b) for t, b in samples(frozen(events(120, 1))) if t < 1200 or t % 60 < 20])
     assert kinds(cli)[0] == "stuck"

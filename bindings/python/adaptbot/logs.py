@@ -35,8 +35,8 @@ _MAX_RUNS_AT_ONCE = 256
 
 _Convert = Callable[[list[str], list[list[Any]]], tuple[NDArray[Any], Flags]]
 """Turns named columns of cells into a value for each row, and whether that is blank."""
-_Blocks = Iterator[tuple[Array, NDArray[Any], Flags]]
-"""Some rows at a time: their times, their values, and which are blank."""
+_Blocks = Iterator[tuple[Array, NDArray[Any], Flags] | None]
+"""Some rows at a time: their times, their values, and which are blank. `None` is a break."""
 
 
 class Log:
@@ -147,8 +147,8 @@ class Log:
             return self._behaviours.is_only_a_start(cells[: len(others)])
 
         def blocks(recording: Recording) -> _Blocks:
-            for times, columns in recording.behaviours(_several(column)):
-                yield times, *convert([], columns)
+            for block in recording.behaviours(_several(column)):
+                yield (block[0], *convert([], block[1])) if block else None
 
         layout = self._layout(others)
         yield from self._stretches(layout, convert, looks_cut, blocks, bool(like), follow)
@@ -242,7 +242,13 @@ class Log:
         timeline = Timeline(shared, None)
         with contextlib.ExitStack() as stack:
             for block in blocks(Recording(self._path, self._remark, stack)):
-                yield from timeline.take(*block)
+                if block:
+                    yield from timeline.take(*block)
+                else:
+                    yield from timeline.end()
+                    shared.report(f"the stamps jump after {self.show(timeline.heard)}")
+                    self.coverage.clock_jumps += 1
+                    timeline = Timeline(shared, None)
         yield from timeline.end()
 
     def _read(

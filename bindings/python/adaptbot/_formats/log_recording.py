@@ -19,7 +19,7 @@ from adaptbot._core.words import count_of
 from adaptbot._formats.bag_files import MCAP, ROS1, SQLITE, ZSTD, start_of
 from adaptbot._formats.bags import METADATA, Bag
 from adaptbot._formats.log_channels import choose, matches, matching
-from adaptbot._formats.log_sampler import Sampler, Timing
+from adaptbot._formats.log_sampler import Timing, sampler_for
 from adaptbot._formats.log_timeline import STEPS_IN_A_GAP
 from adaptbot._formats.messages import Message
 from adaptbot._formats.table_header import listing
@@ -29,8 +29,6 @@ from adaptbot.errors import FormatError
 # All of these are chosen, not derived.
 _FIRST_MESSAGES = 400
 """Of a topic, which show its rate and its stamps."""
-_AS_FAST = 0.7
-"""The first signal with this share of the highest rate sets the pace. Few rates are so related."""
 _ROWS_AT_ONCE = 2048
 _MOST_LISTED = 40
 
@@ -125,8 +123,8 @@ class Recording:
         topics = dict.fromkeys(self._topics[name] for name in names)
         return heapq.merge(*map(self._source.messages, topics), key=attrgetter("received"))
 
-    def behaviours(self, patterns: Sequence[str]) -> Iterator[tuple[Array, list[list[Any]]]]:
-        """Blocks of times, and each field's cells. A field holds its value until its next."""
+    def behaviours(self, patterns: Sequence[str]) -> Iterator[tuple[Array, list[list[Any]]] | None]:
+        """Blocks of times and each field's cells, and `None` where the clock was set forward."""
         self._survey(patterns)
         cells: dict[str, Any] = {}
         for pattern in patterns:
@@ -146,6 +144,9 @@ class Recording:
             fields = dict(zip(message.names, message.values, strict=True))
             cells |= {name: fields[name] for name in cells if name in fields}
             if None not in cells.values():
+                if timing.leaps(message):
+                    yield from [_columns(rows), None] if rows else [None]
+                    rows = []
                 time = timing.of(message)
                 rows.append((time, *cells.values()))
             if len(rows) >= _ROWS_AT_ONCE:
@@ -166,15 +167,9 @@ class Recording:
         self, names: Sequence[str], commands: Sequence[str]
     ) -> Iterator[tuple[Array, Array | None]]:
         """Blocks of times and rows. A last time with no row shows that the recording went on."""
-        signals = [name for name in names if name not in commands] or names
-        heard = {x: [m for m in self._first[self._topics[x]] if x in m.names] for x in signals}
-        timings = {name: Timing(messages) for name, messages in heard.items()}
-        rates = {name: 1 / x.interval if x.interval > 0 else 0 for name, x in timings.items()}
-        lead = next(x for x in signals if rates[x] >= _AS_FAST * max(rates.values()))
-        pacing = {lead, *(name for message in heard[lead] for name in message.names)}
-        timing = timings[lead]
-
-        sampler = Sampler(names, commands, pacing.intersection(signals), timing)
+        topics = {self._topics[name] for name in names}
+        sampler = sampler_for(names, commands, [x for each in topics for x in self._first[each]])
+        timing = sampler.timing
         for message in self._merged(names):
             if not message.is_lost:
                 sampler.add(message)

@@ -25,6 +25,10 @@ _MOST_LAG = 0.1
 """Seconds. Stamps that differ by more than this from the order of arrival are another clock's."""
 _FARTHEST_START = 60
 """Seconds ahead. So is a trajectory's, if it starts later."""
+_AS_FAST = 0.7
+"""The first signal with this share of the highest rate sets the pace. Few rates are so related."""
+_LEAST_LEAP = 2
+"""Seconds by which stamps must run ahead of arrivals, for their clock to have been set."""
 _AT_ONCE = 1.5
 """Periods. A trajectory that ends within these is a plain command."""
 
@@ -54,6 +58,13 @@ class Timing:
             return self.at(message.received)
         self._last = message
         return message.stamp
+
+    def leaps(self, message: Message) -> bool:
+        """Whether the next message's stamp has gone on far further than the recorder's clock."""
+        if not (self._last and message.stamp):
+            return False
+        expected = self.at(message.received) - self._last.stamp
+        return message.stamp - self._last.stamp > 2 * expected + _LEAST_LEAP
 
     def at(self, received: float) -> float:
         """What the stamp of a message that arrived then would be."""
@@ -95,7 +106,7 @@ class Sampler:
     ) -> None:
         self._columns = {name: column for column, name in enumerate(names)}
         self._commands = [self._columns[name] for name in commands]
-        self._pacing, self._timing = frozenset(pacing), timing
+        self._pacing, self.timing = frozenset(pacing), timing
         self._period, self._interval = (x if x > 0 else 1 for x in (timing.period, timing.interval))
         self._reach = math.ceil(_MOST_LAG / self._period)
         self._blank = np.full(len(names), np.nan)
@@ -119,7 +130,7 @@ class Sampler:
         """Takes the next message."""
         places, columns, is_pacing = self._places(message.names)
         if is_pacing:
-            self._time, self._received = self._timing.of(message), message.received
+            self._time, self._received = self.timing.of(message), message.received
             self._times.append(self._time)
             for course in self._courses.values():
                 self._row(0)[course.columns] = course.at(self._time)
@@ -132,7 +143,7 @@ class Sampler:
     def _rows_ahead(self, message: Message) -> int:
         """Of the latest row."""
         late, after = message.received - self._received, message.stamp - self._time
-        is_stamped = message.stamp and message.points is None and self._timing.is_stamped
+        is_stamped = message.stamp and message.points is None and self.timing.is_stamped
         if is_stamped and abs(after - late) < _MOST_LAG:
             ahead = math.floor(after / self._period + 0.5)
             return max(ahead, 1 - len(self._times)) if ahead <= self._reach else 1
@@ -151,7 +162,7 @@ class Sampler:
         last = self._courses.pop(message.topic, None)
         if not (message.points and places):
             return
-        now = self._timing.at(message.received) if ahead else self._time
+        now = self.timing.at(message.received) if ahead else self._time
         offsets = np.array([offset for offset, _ in message.points])
         points = np.array([values for _, values in message.points], float)[:, places]
         wait = message.stamp - now if 0 < message.stamp - now < _FARTHEST_START else 0
@@ -177,3 +188,16 @@ class Sampler:
         filled = np.take_along_axis(given, np.maximum.accumulate(latest), axis=0)
         self._held, rows[:, self._commands] = filled[-1], filled[1:]
         return times, rows
+
+
+def sampler_for(
+    names: Sequence[str], commands: Collection[str], first: Sequence[Message]
+) -> Sampler:
+    """One whose pace the fastest signals set, going by each topic's first messages."""
+    signals = [name for name in names if name not in commands] or names
+    heard = {name: [message for message in first if name in message.names] for name in signals}
+    timings = {name: Timing(messages) for name, messages in heard.items()}
+    rates = {name: 1 / x.interval if x.interval > 0 else 0 for name, x in timings.items()}
+    lead = next(name for name in signals if rates[name] >= _AS_FAST * max(rates.values()))
+    pacing = {lead, *(name for message in heard[lead] for name in message.names)}
+    return Sampler(names, commands, pacing.intersection(signals), timings[lead])

@@ -66,6 +66,8 @@ class Pace:
         self.largest_burst: int = like.largest_burst if like else 0
         """The most rows with one time."""
         self.usual_burst = 1.0
+        self.spread = 0.0
+        """Between the quartiles of the steps."""
         self._steps, self._changes = np.empty(0), np.empty(0, bool)
 
     def learn(self, steps: Array, changes: Flags) -> None:
@@ -83,6 +85,7 @@ class Pace:
         short, self.step, long, period = (
             float(forward[(len(forward) - 1) * percent // 100]) for percent in (25, 50, 75, 90)
         )
+        self.spread = long - short
         self.usual_burst = float(np.median(np.diff(ticks)))
         times_a_visit = len(ticks) / max(int(self._changes[: ticks[-1] + 1].sum()), 0.5)
         is_sampled = times_a_visit >= (1.2 if long <= 1.25 * short else 5)

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
 from adaptbot._core.arrays import Array
-from adaptbot._formats.log_timeline import Stretch, longest_run
+from adaptbot._formats.log_timeline import Pace, Stretch, longest_run
 
 FEWEST_VISITS = 8
 """That show what a clock can resolve."""
 OTHER_UNIT = 30
 """Half the least factor between two units of time."""
+HARMLESS_JITTER = 0.06
+"""Of a period, between the quartiles of the steps. The monitor's own blur hides this much."""
+STEADYING_ROWS = 16
 
 
 def changes_only(stretch: Stretch) -> Stretch:
@@ -41,6 +44,29 @@ def bridged(stretches: Iterable[Stretch]) -> Iterator[Stretch]:
             if is_inside:
                 yield stretch._replace(after_break=False, silence=0)
                 continue
+        yield stretch
+
+
+def steadied(stretches: Iterable[Stretch], pace: Callable[[], Pace]) -> Iterator[Stretch]:
+    """With regular samples' jitter taken out, since more or less of it would look like a change.
+
+    Each time becomes the mean of what the last few rows, at the usual step, say that it is.
+    """
+    recent: dict[str | None, Array] = {}
+    for stretch in stretches:
+        step, spread = pace().step, pace().spread
+        if len(stretch.times) and pace().period and HARMLESS_JITTER < spread / step < 0.5:
+            before = recent.get(stretch.run, np.empty(0))
+            times = np.append(before, stretch.times)
+            recent[stretch.run] = times[-STEADYING_ROWS:]
+            rows = np.arange(len(times))
+            is_first = np.abs(np.diff(times, prepend=math.inf) - step) > step / 2
+            count = np.minimum(rows - np.maximum.accumulate(rows * is_first) + 1, STEADYING_ROWS)
+            sums = np.append(0, np.cumsum(times - times[0]))
+            means = (sums[rows + 1] - sums[rows + 1 - count]) / count + step * (count - 1) / 2
+            steady = np.round(times[0] + means, 3 - math.floor(math.log10(step)))
+            if np.all(np.diff(steady[max(len(before) - 1, 0) :]) > 0):
+                stretch = stretch._replace(times=steady[len(before) :])
         yield stretch
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from adaptbot._c.amm import ABOT_AMM_MAX_SYMBOLS
 from adaptbot._c.monitor import ABOT_MONITOR_MAX_VISITS, ABOT_MONITOR_MIN_VISITS
 from adaptbot._core.words import remark
-from adaptbot._formats.log_visits import Visits, bridged, changes_only, coarsened
+from adaptbot._formats.log_visits import Visits, bridged, changes_only, coarsened, steadied
 from adaptbot.amm import Labels
 from adaptbot.errors import FormatError
 from adaptbot.logs import Log, Stretch
@@ -83,7 +83,9 @@ class Watch:
             FormatError: The log cannot be read, or its clock does not match the baseline's.
         """
         log = as_log(log)
-        stretches = bridged(log.behaviours(self._behaviour, like=self._baseline, follow=follow))
+        stretches = _tidied(
+            log, log.behaviours(self._behaviour, like=self._baseline, follow=follow)
+        )
         first = _first(stretches)
         visits = Visits(first)
         _check_clock(log, visits)
@@ -113,7 +115,8 @@ class Watch:
 
     def _read_baseline(self) -> list[Stretch]:
         stretches, room = [], ABOT_MONITOR_MAX_VISITS - 1
-        for stretch in map(changes_only, bridged(self._baseline.behaviours(self._behaviour))):
+        rows = _tidied(self._baseline, self._baseline.behaviours(self._behaviour))
+        for stretch in map(changes_only, rows):
             stretches.append(
                 stretch._replace(times=stretch.times[:room], values=stretch.values[:room])
             )
@@ -206,6 +209,10 @@ class Watch:
 
 
 _TOO_COARSE = "the clock stands still in most visits: it has stopped, or has too few digits"
+
+
+def _tidied(log: Log, stretches: Iterator[Stretch]) -> Iterator[Stretch]:
+    return bridged(steadied(stretches, lambda: log._pace))
 
 
 def _first(stretches: Iterator[Stretch]) -> list[Stretch]:
