@@ -66,7 +66,7 @@ typedef struct abot_signals_channel {
     double observed;      /**< Its latest sample that was judged. */
     double expected;      /**< What was predicted for that sample. */
     double usual_error;   /**< The root mean square by which healthy predictions miss. */
-    /** The evidence against it and the commands that it follows: the sum of their excesses. */
+    /** The evidence against it, and against the commands that it follows if they are likely. */
     double blame;
     /** The time since the baseline for which it could not be judged, apart from interruptions. */
     double unjudged;

@@ -19,9 +19,19 @@ static const float windows[WINDOWS] = {12, 36, 108, 324};
  */
 static const double beyond_peak[2][TESTS][WINDOWS] = {
     {{2.9, 3.9, 5, 6}, {2.9, 3.9, 5, 6}},
-    {{4, 4.4, 5.5, 6.5}, {2.55, 2.6, 3.1, 4}},
+    {{3.6, 4.4, 5.5, 6.5}, {2.55, 3.3, 4.4, 5.5}},
 };
 #define LEAST_PEAK 2.07
+/*
+ * One stumble in the baseline, or the lack of any, decides a peak. Weighted averages have light
+ * enough tails for it to be steadied: by its geometric mean with this many standard deviations,
+ * for a signal and for a command.
+ */
+static const double usual_peak[2] = {8, 5.3};
+/* The usual size of residuals counts for this many signals, beside their size in one step. */
+#define USUAL_SIGNALS 6.0F
+/* A command's strength means nothing below this, which healthy ones reach. */
+#define LEAST_STRENGTH 2.5F
 /* An outlier is this many times the baseline's largest error. */
 #define BEYOND_LARGEST 3.0F
 /* A prediction whose doubt is more than this many variances is not judged. */
@@ -82,14 +92,33 @@ static void tally_averages(channel *c) {
         }
 }
 
-/* Adds a clipped residual to a channel's averages, and weighs them against their limits. */
-static void add_evidence(const abot_signals *s, channel *c, float residual, float factor) {
-    const float scores[TESTS] = {residual * factor + TINY, residual * residual + TINY};
+/* A longer window is more open to slow drift, so it needs more windows' worth to set its limit. */
+static bool is_enough_for(int window, uint32_t held_out) {
+    return !window || 3 * (float)held_out >= windows[window] * windows[window];
+}
+
+/*
+ * Whether an average takes the steps' weights. A lasting change of every signal must not pass for a
+ * jolt, so only the shortest does, and only if the baseline is long enough for another.
+ */
+static bool is_weighted(const abot_signals *s, int window) {
+    return !window && s->weighs_steps && is_enough_for(1, s->options.baseline_rows / 2);
+}
+
+/*
+ * Adds a residual to a channel's averages, and weighs them against their limits. `scale` is the
+ * root of the step's weight.
+ */
+static void add_evidence(const abot_signals *s, channel *c, float residual, float scale,
+                         float factor) {
+    float brief = clip(scale * residual, CLIP), lasting = clip(residual, CLIP);
     float excesses[TESTS] = {0};
     for (int test = 0; test < TESTS; test++)
         for (int window = 0; window < WINDOWS; window++) {
             average *a = &c->averages[test][window];
-            a->value += (scores[test] - a->value) * (1 / windows[window]);
+            float clipped = window ? lasting : brief;
+            float score = clipped * (test == ENERGY ? clipped : factor) + TINY;
+            a->value += (score - a->value) * (1 / windows[window]);
             float excess = (a->value - a->centre) * a->sharpness;
             excess = test == ENERGY ? excess : fabsf(excess);
             if (excess > MOST_EXCESS) {
@@ -122,11 +151,10 @@ static void check_extremes(abot_signals *s, channel *c, float error) {
     }
 }
 
-static void judge_signal(abot_signals *s, uint32_t index, float predicted) {
-    channel *c = &s->channels[index];
-    bool is_learning = signals_is_learning(s);
-    if (isnan(c->pending) || isnan(c->origin) || c->doubt > MOST_DOUBT ||
-        !(is_learning || is_watched(c))) {
+/* A signal that cannot be judged gets no residual, and the most doubt. */
+static void find_residual(abot_signals *s, channel *c, float predicted) {
+    if (isnan(c->pending) || isnan(c->origin) || !(c->doubt < MOST_DOUBT) ||
+        !(signals_is_learning(s) || is_watched(c))) {
         c->residual = 0;
         c->doubt = MOST_DOUBT;
         return;
@@ -136,10 +164,33 @@ static void judge_signal(abot_signals *s, uint32_t index, float predicted) {
     c->residual = clip(error / c->sd, LARGEST_VALUE);
     c->observed = c->pending;
     c->expected = c->origin + predicted;
+}
+
+/*
+ * In a jolt, such as a footfall, every prediction is worse at once. If the n residuals z of a step
+ * share one scale, they follow Student's t with ν degrees of freedom, and the step has the weight
+ * (ν + n) / (ν + Σ z²): Lange, Little and Taylor, "Robust Statistical Modeling Using the t
+ * Distribution". So a calm step says more of a motor than a jolt does.
+ */
+static float step_weight(const abot_signals *s) {
+    float count = USUAL_SIGNALS, squares = USUAL_SIGNALS;
+    for (uint32_t i = 0; i < s->options.signal_count; i++) {
+        const channel *c = &s->channels[i];
+        if (c->doubt < MOST_DOUBT && c->level_variance > 0) {
+            float residual = clip(c->residual, CLIP);
+            squares += residual * residual;
+            count++;
+        }
+    }
+    return count / squares;
+}
+
+static void judge_signal(abot_signals *s, channel *c, float scale) {
+    float error = c->residual * c->sd;
     c->unjudged = abot_signals_unjudged(s, c, s->step_time);
     c->judged_at = s->step_time;
-    add_evidence(s, c, clip(c->residual, CLIP), 1);
-    if (is_learning) {
+    add_evidence(s, c, clip(c->residual, CLIP), scale, 1);
+    if (signals_is_learning(s)) {
         c->squared_errors += (double)error * error;
         c->largest_error = larger(fabsf(error), c->largest_error);
     } else {
@@ -148,7 +199,8 @@ static void judge_signal(abot_signals *s, uint32_t index, float predicted) {
 }
 
 /* A weaker motor shows as a residual that goes with the tracking error. */
-static void judge_command(abot_signals *s, uint32_t index, float residual, float doubt) {
+static void judge_command(abot_signals *s, uint32_t index, float residual, float doubt,
+                          float scale) {
     channel *c = &s->channels[index];
     if (!(doubt <= MOST_DOUBT) || c->level_variance == 0) {
         c->excess = c->blame = 0;
@@ -157,10 +209,30 @@ static void judge_command(abot_signals *s, uint32_t index, float residual, float
     const float *own = &s->features[(size_t)LAGS * index];
     float shown = c->intercept + c->slope * s->features[LAGS * c->follower + LEVEL];
     float tracking_error = (own[LEVEL] - own[CHANGE] - shown) / c->sd;
-    add_evidence(s, c, clip(residual / sqrtf(1 + doubt), CLIP), clip(tracking_error, CLIP));
+    add_evidence(s, c, residual / sqrtf(1 + doubt), scale, clip(tracking_error, CLIP));
 }
 
-static void judge_commands(abot_signals *s) {
+/*
+ * One weak motor upsets the whole robot, and clipped evidence cannot say which it was. The
+ * likeliest is the one whose filter finds the most energy, so the others keep little of their
+ * blame. The power, 4, is tuned.
+ */
+static void single_out_command(abot_signals *s, const float *residuals, const float *doubts) {
+    channel *commands = &s->channels[s->options.signal_count];
+    float strongest = LEAST_STRENGTH;
+    for (uint32_t k = 0; k < s->options.command_count; k++) {
+        float residual = clip(residuals[k], LARGEST_VALUE);
+        float energy = doubts[k] <= MOST_DOUBT ? residual * residual / (1 + doubts[k]) : 0;
+        commands[k].strength += (energy + TINY - commands[k].strength) * (1 / windows[0]);
+        strongest = larger(commands[k].strength, strongest);
+    }
+    for (uint32_t k = 0; k < s->options.command_count; k++) {
+        float share = larger(commands[k].strength, LEAST_STRENGTH) / strongest;
+        commands[k].blame *= share * share * share * share;
+    }
+}
+
+static void judge_commands(abot_signals *s, float scale) {
     uint32_t first = s->options.signal_count, count = s->options.command_count;
     float *residuals = s->sums, *doubts = s->sums + count;
     memset(s->sums, 0, 2 * (size_t)count * sizeof *s->sums);
@@ -172,7 +244,8 @@ static void judge_commands(abot_signals *s) {
             doubts[k] += filter[k] * filter[k] * c->doubt;
     }
     for (uint32_t k = 0; k < count; k++)
-        judge_command(s, first + k, residuals[k], doubts[k]);
+        judge_command(s, first + k, residuals[k], doubts[k], scale);
+    single_out_command(s, residuals, doubts);
 }
 
 void abot_signals_judge(abot_signals *s) {
@@ -183,8 +256,12 @@ void abot_signals_judge(abot_signals *s) {
         add_scaled(s->sums, &s->weights[(size_t)k * count], s->features[k], count);
     abot_signals_spread_doubt(s);
     for (uint32_t i = 0; i < count; i++)
-        judge_signal(s, i, s->sums[i]);
-    judge_commands(s);
+        find_residual(s, &s->channels[i], s->sums[i]);
+    float scale = is_weighted(s, 0) ? sqrtf(step_weight(s)) : 1;
+    for (uint32_t i = 0; i < count; i++)
+        if (s->channels[i].doubt < MOST_DOUBT)
+            judge_signal(s, &s->channels[i], scale);
+    judge_commands(s, scale);
     for (uint32_t i = 0; i < signals_width(s); i++) {
         channel *c = &s->channels[i];
         if (c->excess < CALM && !c->outliers && c->repeats <= (c->most_repeats | LIVELY_REPEATS))
@@ -198,19 +275,20 @@ static void set_limit(const abot_signals *s, channel *c, bool is_command, int te
     double spread = sqrt(fmax(t->squares / c->held_out - centre * (2 * mean - centre), 0));
     double peak = fmax(t->most - centre, test == ENERGY ? 0 : centre - t->least);
     /* Independent scores of unit variance would spread this far. */
-    double least_spread = 1 / sqrt(2.0 * windows[window] - 1);
-    double limit =
-        beyond_peak[is_command][test][window] * fmax(peak, LEAST_PEAK * fmax(spread, least_spread));
+    spread = fmax(spread, 1 / sqrt(2.0 * windows[window] - 1));
+    peak = fmax(peak, LEAST_PEAK * spread);
+    if (is_weighted(s, window))
+        peak = sqrt(peak * usual_peak[is_command] * spread);
+    double limit = beyond_peak[is_command][test][window] * peak;
     c->averages[test][window].centre = (float)abot_clamp(centre, -CLIP * CLIP, CLIP * CLIP);
     c->averages[test][window].sharpness = (float)(1 / (s->options.margin * limit));
 }
 
-/* A longer window is more open to slow drift, so it needs more windows' worth to set its limit. */
 void abot_signals_set_limits(abot_signals *s) {
     for (uint32_t i = 0; i < signals_width(s); i++) {
         channel *c = &s->channels[i];
         for (int window = 0; window < WINDOWS && c->held_out >= FEWEST_HELD_OUT; window++) {
-            if (window && 3 * (float)c->held_out < windows[window] * windows[window])
+            if (!is_enough_for(window, c->held_out))
                 break;
             for (int test = 0; test < TESTS; test++)
                 set_limit(s, c, i >= s->options.signal_count, test, window);

@@ -87,6 +87,7 @@ void abot_signals_forget(abot_signals *s) {
     uint32_t width = signals_width(s), count = s->options.signal_count;
     s->rows = s->steps = s->block_steps = s->intervals = s->episode_left = 0;
     s->period = s->period_spread = 0;
+    s->weighs_steps = true;
     memset(s->features, 0, LAGS * (size_t)width * sizeof *s->features);
     memset(s->weights, 0, LAGS * (size_t)width * count * sizeof *s->weights);
     memset(s->moments, 0, signals_triangle(signals_term_count(s)) * sizeof *s->moments);

@@ -71,6 +71,7 @@ typedef struct channel {
     /* Its latest judgement. */
     float residual, doubt; /* in standard deviations, and in variances */
     float observed, expected, excess, blame;
+    float strength; /* of a command: the moving average of its residual's square, unclipped */
     double judged_at, calm_at, unjudged;
     average averages[TESTS][WINDOWS];
     tally tallies[TESTS][WINDOWS];
@@ -80,6 +81,7 @@ struct abot_signals {
     abot_signals_options options; /* without its names */
     uint32_t name_bytes;
     bool on_heap;
+    bool weighs_steps; /* false if it comes from a snapshot of version 1, whose limits assume not */
 
     uint32_t rows, steps; /* in the baseline so far; `steps` counts those that were fitted */
     uint32_t block_steps; /* in its current block */

@@ -97,6 +97,8 @@ static void pass_evidence(abot_stream *stream, channel *c) {
     pass_finite(stream, &c->expected, 1);
     pass_size(stream, &c->excess);
     pass_size(stream, &c->blame);
+    if (stream->version >= 2)
+        pass_size(stream, &c->strength);
     pass_time(stream, &c->judged_at);
     pass_time(stream, &c->calm_at);
     pass_sum(stream, &c->unjudged, 0);
@@ -126,6 +128,8 @@ static void pass_tallies(abot_stream *stream, channel *c) {
 static void pass_state(abot_stream *stream, abot_signals *s) {
     size_t width = signals_width(s), count = s->options.signal_count;
     pass_names(stream, s);
+    if (stream->version >= 2)
+        abot_pass_bool(stream, &s->weighs_steps);
     pass_progress(stream, s);
     for (uint32_t i = 0; i < width && !stream->failed; i++) {
         channel unkept = {0}, *c = s->channels ? &s->channels[i] : &unkept;
@@ -151,7 +155,7 @@ static void pass_signals(abot_stream *stream, void *handle) {
 }
 
 const abot_snapshot_kind abot_signals_snapshot = {.tag = {'S', 'I', 'G', 'N'},
-                                                  .version = 1,
+                                                  .version = 2,
                                                   .wrong_kind = "is not of a watcher of signals",
                                                   .pass = pass_signals};
 

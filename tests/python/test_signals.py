@@ -237,3 +237,32 @@ def test_skab_is_marked_as_well_as_by_its_leaderboards_best():
         "ours", "all"
     ]
     assert f1 >= 0.78 and marked <= 0.136
+
+
+def test_a_baseline_of_version_1_judges_as_it_did():
+    """The figures are those of the library that saved it."""
+    old = Signals.load(ROOT / "tests/fixtures/signals-servos-1.abot")
+    for signals in old, Signals.from_bytes(old.to_bytes()):
+        assert signals.update_many(WEAK[:500, 0], WEAK[:500, 1:]) == []
+        assert signals.stats.excess == pytest.approx(0.414275, abs=1e-4)
+        (alarm,) = signals.update_many(WEAK[500:, 0], WEAK[500:, 1:])
+        assert (alarm.time, alarm.channels) == (10.1, ("angle_knee",))
+
+
+def test_a_baseline_is_saved_with_no_log_to_judge(cli):
+    write("healthy", HEALTHY)
+    write("log", WEAK)
+    learn = "watch", *WATCH[2:]
+    assert "name the LOG" in cli.refuses(*learn)
+    said = cli(*learn, "--save-baseline", "saved")
+    assert said == "Learnt 2 signals and 2 commands from 2,000 rows.\n"
+    assert alarms(cli, "watch", "log", "--baseline", "saved") == alarms(cli, *WATCH) != []
+
+
+def test_the_example_is_drawn():
+    example = Path(ab.__file__).parents[2] / "examples" / "weak_motor"
+    if not example.exists():
+        pytest.skip("the examples were not built")
+    subprocess.run([example, "--lives", "1", "--strength", "0.2", "--out", "out"], check=True)
+    times, excess = ab.plot.results_figure("out").axes[1].lines[0].get_data()
+    assert max(excess[times < 0]) < 1 <= max(excess)

@@ -143,6 +143,25 @@ TEST(faults_of_signals_with_no_command_are_named) {
     }
 }
 
+static void shake(servos *rig, float *row) {
+    for (int i = 0; i < SUPPLY; i++)
+        row[i] += (float)(2 * SERVO_NOISE * abot_random_normal(&rig->random));
+}
+
+TEST(a_jolt_of_every_signal_is_a_change_only_if_it_lasts) {
+    servos rig = new_servos(10);
+    abot_signals *signals = learnt_from(&rig);
+    for (int jolt = 0; jolt < 20; jolt++) {
+        rig.spoil = shake;
+        assert_int_equal(run_servos(&rig, signals, 4), 0);
+        rig.spoil = NULL;
+        assert_int_equal(run_servos(&rig, signals, 200), 0);
+    }
+    rig.spoil = shake;
+    assert_int_equal(run_servos(&rig, signals, 100), 1);
+    abot_signals_destroy(signals);
+}
+
 TEST(a_change_ends_with_a_repair_or_a_new_normal) {
     servos rig = new_servos(8);
     abot_signals *signals = learnt_from(&rig);
@@ -183,4 +202,5 @@ TEST(a_wider_margin_alarms_later) {
 RUN_TESTS(T(a_weak_servo_is_named_once), T(untidy_rows_neither_alarm_nor_blind_it),
           T(topics_that_take_turns_are_judged_together), T(time_that_cannot_be_judged_is_counted),
           T(faults_of_signals_with_no_command_are_named),
+          T(a_jolt_of_every_signal_is_a_change_only_if_it_lasts),
           T(a_change_ends_with_a_repair_or_a_new_normal), T(a_wider_margin_alarms_later))

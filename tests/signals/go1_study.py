@@ -1,13 +1,15 @@
-"""usage: PYTHONPATH=build/python python3 tests/signals/go1_study.py ROBOT_FILE POLICY [SEED]
+"""usage: PYTHONPATH=build/python python3 tests/signals/go1_study.py ROBOT POLICY [SEED [CACHE]]
 
 Scores `signals` on the joint logs of a Go1 that walks in MuJoCo under a learnt policy, with a new
 command every 3 s. It needs mujoco and onnxruntime, and takes two minutes. The control alarms when
 a joint's mean distance from its target over 0.5 s is twice the baseline's largest.
+The logs are kept in the folder CACHE, so that a second run takes seconds.
 """
 
 import copy
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import mujoco
@@ -86,7 +88,7 @@ def control(baseline: Array) -> Judge:
     return judge
 
 
-def main(robot_file: str, policy_file: str, seed: str = "9000") -> None:
+def main(robot_file: str, policy_file: str, seed: str = "30000", cache: str = "") -> None:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     robot, policy = (
@@ -94,10 +96,21 @@ def main(robot_file: str, policy_file: str, seed: str = "9000") -> None:
         onnxruntime.InferenceSession(policy_file, options),
     )
     seeds = iter(range(int(seed), sys.maxsize))
-    baselines = [walk(robot, policy, next(seeds), 240) for _ in range(3)]
-    healthy = [walk(robot, policy, next(seeds), 300) for _ in range(12)]
+
+    def log(seconds: int, fault: tuple[int, float] | None = None) -> Array:
+        own = next(seeds)
+        path = Path(cache, f"{seed}-{own}.npy")
+        rows = (
+            np.load(path) if cache and path.exists() else walk(robot, policy, own, seconds, fault)
+        )
+        if cache and not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            np.save(path, rows)
+        return rows
+
+    baselines, healthy = [log(240) for _ in range(3)], [log(300) for _ in range(12)]
     broken = {
-        name: [walk(robot, policy, next(seeds), 13 + j % 3, (j, each[j])) for j in range(JOINTS)]
+        name: [log(13 + j % 3, (j, each[j])) for j in range(JOINTS)]
         for name, each in STRENGTHS.items()
     }
     for method in ours, control:
@@ -115,6 +128,6 @@ def main(robot_file: str, policy_file: str, seed: str = "9000") -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (3, 4):
+    if len(sys.argv) not in (3, 4, 5):
         sys.exit(__doc__)
     main(*sys.argv[1:])
