@@ -37,11 +37,8 @@ programs = {
   'self_healing': [
     'controller', 'diary', 'feet', 'life', 'main', 'score', 'story', 'study', 'walker',
   ],
-<<<<<<< Updated upstream
   'survivor': ['behave', 'heal', 'life', 'main', 'map', 'world'],
-=======
   'weak_motor': ['main'],
->>>>>>> Stashed changes
 }
 needs = {'grooming': gsl, 'self_healing': mujoco}
 

@@ -29,11 +29,8 @@ from adaptbot.plot._examples import (
     legged_film,
     qd,
     studies,
-<<<<<<< Updated upstream
     survivor,
-=======
     weak_motor,
->>>>>>> Stashed changes
 )
 from adaptbot.plot._examples.folder import Folder
 from adaptbot.plot._maps import draw_map
@@ -51,11 +48,8 @@ EXAMPLES: list[Callable[[Folder], Iterator[Panel]]] = [
     legged.panels,
     qd.panels,
     studies.panels,
-<<<<<<< Updated upstream
     survivor.panels,
-=======
     weak_motor.panels,
->>>>>>> Stashed changes
 ]
 """Each gives the panels for the files of its own that it finds."""
 
