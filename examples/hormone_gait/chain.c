@@ -2,10 +2,9 @@
  * MuJoCo's equations, written out for one planar chain, which is several times as fast.
  * tests/project/organism.c holds the two together.
  *
- * After "Convex and analytically-invertible dynamics with contacts and constraints", the
- * acceleration a solves M a = f + sum of D J' max(0, wanted - J a), over the edges of each
- * contact's pyramid of friction. `wanted` is the pull of a damped spring, and D how hard the
- * contact is.
+ * Contacts are soft: the acceleration a solves M a = f + sum of D J' max(0, wanted - J a), over the
+ * edges of each contact's pyramid of friction. `wanted` is the pull of a damped spring, and D how
+ * hard the contact is.
  */
 #include "hormone_gait/chain.h"
 

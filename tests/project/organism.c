@@ -67,7 +67,6 @@ static void assert_alike(const organism *body, const mjData *data, double tolera
     assert_true(fabs(organism_position(body) - position) < tolerance);
 }
 
-/* Sliding, tipping and landing magnify rounding, so each wave lasts only three seconds. */
 static void test_random_waves_move_it_as_in_mujoco(void **state) {
     (void)state;
     static const size_t sizes[] = {2, 3, 5, MAX_MODULES};
@@ -90,7 +89,7 @@ static void test_random_waves_move_it_as_in_mujoco(void **state) {
                     commands[i] = (float)(height * sin(rate * step + lag * (double)i));
                 organism_move(&body, commands);
                 move_twin(model, data, commands);
-                assert_alike(&body, data, 1e-4);
+                assert_alike(&body, data, 1e-6);
             }
             farthest = fmax(farthest, fabs(organism_position(&body)));
         }
