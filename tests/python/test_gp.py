@@ -89,8 +89,9 @@ def test_ctrl_c_ends_a_fit_and_leaves_the_model_as_it_was():
 
 def test_a_child_forked_during_a_fit_can_use_the_model():
     printed = run_python("""
-        import os, signal, threading, numpy as np
+        import os, signal, threading, warnings, numpy as np
         from adaptbot import gp
+        warnings.filterwarnings("ignore", ".*multi-threaded")
         model, fitting, forked = gp.GaussianProcess(1), threading.Event(), threading.Event()
         model.add(np.arange(9), np.sin(np.arange(9)))
         copy = model._copy

@@ -16,6 +16,7 @@ from adaptbot.plot._style import Panel, plain
 _COLOURS = {"walker": BLUE, "no diagnosis": AMBER, "no map": GREEN}
 _SPEED_ROWS = 20
 """Speeds are means over so many rows of the path, which is a second."""
+_LEAST_DELAY_SHOWN = 0.5
 
 
 def read_events(results: Folder) -> Any:
@@ -89,11 +90,14 @@ def _paces(lives: Any, axes: Axes) -> None:
 
 def _delays(lives: Any, axes: Axes) -> None:
     damaged = lives[(lives["kind"] != "healthy") & (lives["condition"] == "walker")]
+    end = 1.05 * np.nanmax([_LEAST_DELAY_SHOWN, *damaged["named_after"]])
     for kind, own in damaged.groupby("kind", sort=False):
         delays = np.r_[0, np.sort(own["named_after"].dropna())]
         shares = 100 * np.arange(len(delays)) / len(own)
-        axes.plot(delays, shares, ".-", drawstyle="steps-post", label=plain(kind))
-    axes.set(title="The walker names the right joint, and no other", ylim=(0, 102))
+        # It runs on to the edge, so that a joint which is never named shows as a level line.
+        steps = np.r_[delays, end], np.r_[shares, shares[-1]]
+        axes.plot(*steps, drawstyle="steps-post", label=plain(kind))
+    axes.set(title="The walker names the right joint, and no other", xlim=(0, end), ylim=(-2, 102))
     axes.set(xlabel="seconds after the damage", ylabel="% of lives")
     if len(damaged):
         axes.legend(frameon=False, loc="lower right")

@@ -109,4 +109,4 @@ def _write(
 @cache
 def _font(size: int, weight: Any) -> ImageFont.FreeTypeFont:
     """matplotlib carries this one."""
-    return ImageFont.truetype(findfont(FontProperties("DejaVu Sans", weight=weight)), size)
+    return ImageFont.truetype(findfont(FontProperties(family="DejaVu Sans", weight=weight)), size)
