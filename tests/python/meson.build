@@ -27,11 +27,13 @@ foreach path : run_command('sh', '-c', 'cd "$0" && ls test_*.py', meson.current_
   )
 endforeach
 
-test('python/packaging', find_program('packaging.sh'),
-  args: [meson.project_source_root(), meson.project_build_root()],
-  depends: staged_package,
-  env: test_environment,
-  suite: 'slow',
-  priority: 4,
-  timeout: 1200,
-)
+foreach name, suite : {'wheel': 'slow', 'from_source': 'release', 'bare_machine': 'release'}
+  test('python/' + name, find_program(name + '.sh'),
+    args: [meson.project_source_root(), meson.project_build_root()],
+    depends: staged_package,
+    env: test_environment,
+    suite: suite,
+    priority: 4,
+    timeout: 1200,
+  )
+endforeach
