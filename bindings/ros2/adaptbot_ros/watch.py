@@ -10,7 +10,7 @@ from rosgraph_msgs.msg import Clock
 
 from adaptbot import ArgumentError, UnsupportedError
 from adaptbot._formats.log_channels import LARGEST
-from adaptbot._formats.log_sampler import Sampler, Timing
+from adaptbot._formats.log_sampler import Sampler, sampler_for
 from adaptbot._formats.messages import Message, message_of
 from adaptbot._formats.table_header import listing
 from adaptbot.signals import SignalAlarm, Signals
@@ -85,22 +85,14 @@ class WatchNode(Reporter):
     def _unheard(self) -> list[str]:
         return [name for name in self._unjudged if self._heard[name] < _FIRST_MESSAGES]
 
-    def _begin(self) -> Sampler:
-        names, signals = self._signals.names, list(self._unjudged)
-        heard = {x: [m for m in self._first if x in m.names] for x in signals}
-        timings = {name: Timing(messages) for name, messages in heard.items()}
-        rates = {name: 1 / x.interval if x.interval > 0 else 0 for name, x in timings.items()}
-        lead = next(x for x in signals if rates[x] >= 0.7 * max(rates.values()))
-        pacing = {lead, *(name for message in heard[lead] for name in message.names)}
-        return Sampler(names, names[len(signals) :], pacing.intersection(signals), timings[lead])
-
     def _judge(self, messages: list[Message]) -> None:
         if self._sampler is None:
             self._first += messages
             self._heard.update(name for message in messages for name in message.names)
             if self._unheard:
                 return
-            self._sampler, messages = self._begin(), list(self._first)
+            names, messages = self._signals.names, list(self._first)
+            self._sampler = sampler_for(names, names[self._signals.stats.signal_count :], messages)
             self._first.clear()
         for message in messages:
             self._sampler.add(message)
