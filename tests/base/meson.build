@@ -65,7 +65,7 @@ foreach name : ['bnet', 'snapshot', 'text_map']
     executable('fuzz_' + name, source, link_args: '-fsanitize=fuzzer', dependencies: with_subjects)
   else
     test('fuzz/' + name, executable('fuzz_' + name, source, '../fuzz/replay.c',
-      c_args: '-DCASES="@0@"'.format(tests_folder / 'fuzz/cases' / name),
+      c_args: '-DKEPT_INPUTS="@0@"'.format(tests_folder / 'fuzz/cases' / name),
       dependencies: with_subjects,
     ))
   endif

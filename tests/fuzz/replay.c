@@ -5,7 +5,7 @@
 
 TEST(every_kept_input_passes) {
     glob_t cases;
-    assert_int_equal(glob(CASES "/*", 0, NULL, &cases), 0);
+    assert_int_equal(glob(KEPT_INPUTS "/*", 0, NULL, &cases), 0);
     for (size_t i = 0; i < cases.gl_pathc; i++) {
         print_message("%s\n", cases.gl_pathv[i]);
         bytes input = read_file(cases.gl_pathv[i]);
