@@ -61,15 +61,15 @@ static void reset_hyperparameters(abot_bayesopt *b, abot_gp *gp, const abot_baye
     ABOT_CANNOT_FAIL(abot_gp_set_options(gp, &options, NULL));
 }
 
-/* The options are tuned. Few trials cannot rule a parameter out, so the lengths are kept together,
- * nor show a length below their own spacing. */
-static void fit(abot_gp *gp, uint32_t fitted, size_t count) {
+/* The options are tuned: few trials cannot rule a parameter out, so the lengths are kept together.
+ */
+static void fit(abot_gp *gp, uint32_t fitted) {
     abot_gp_fit_options options;
     abot_gp_fit_options_init(&options, sizeof options);
     options.fitted = fitted;
     options.restarts = 1;
     options.max_iterations = 50;
-    options.min_length_scale = fmax(0.01, 1 / (double)count);
+    options.min_length_scale = 0.01;
     options.max_length_scale = 10;
     options.shrinkage = 2;
     /* Scores out of all scale with fixed hyperparameters are refused, which leaves those given. */
@@ -84,7 +84,7 @@ static void find_hyperparameters(abot_bayesopt *b, abot_bayesopt_model *model,
     reset_hyperparameters(b, model->gp, given);
     if (count && given->fitted) {
         give(b, model, count, NULL);
-        fit(model->gp, given->fitted, count);
+        fit(model->gp, given->fitted);
         ABOT_CANNOT_FAIL(abot_gp_truncate(model->gp, 0, NULL));
     }
     abot_gp_options options = {.struct_size = sizeof options};
