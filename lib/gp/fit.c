@@ -44,26 +44,26 @@ static void copy(const abot_gp_fitting *f, double *to, const double *from) {
     memcpy(to, from, f->size * sizeof *to);
 }
 
-static double minimise(abot_gp_fitting *f, double *x, double tolerance) {
-    abot_lbfgs problem = {.size = f->size,
-                          .lower = f->memory->lower,
-                          .upper = f->memory->upper,
-                          .scratch = f->memory->scratch,
-                          .cost = abot_gp_cost,
-                          .gradient = abot_gp_cost_gradient,
-                          .context = f,
-                          .max_iterations = f->options.max_iterations};
-    return abot_lbfgs_minimise(&problem, x, tolerance);
+static abot_lbfgs problem_of(abot_gp_fitting *f) {
+    return (abot_lbfgs){.size = f->size,
+                        .lower = f->memory->lower,
+                        .upper = f->memory->upper,
+                        .scratch = f->memory->scratch,
+                        .cost = abot_gp_cost,
+                        .gradient = abot_gp_cost_gradient,
+                        .context = f,
+                        .max_iterations = f->options.max_iterations};
 }
 
 /* Climbs from `start`, and says whether that led to the best peak yet. A peak of a sample is judged
  * on all the observations. */
 static bool climb(abot_gp_fitting *f, double tolerance) {
-    double cost = minimise(f, f->memory->start, tolerance);
+    abot_lbfgs problem = problem_of(f);
+    double cost = abot_lbfgs_minimise(&problem, f->memory->start, tolerance);
     if (cost < INFINITY && f->gp->algebra.count < f->count) {
         abot_gp_restore_observations(f);
         cost = abot_gp_cost(f, f->memory->start);
-        abot_gp_take_sample(f);
+        abot_gp_take_sample(f, abot_gp_sample_size(f->count));
     }
     if (!(cost < f->best_cost - least_lead))
         return false;
@@ -181,10 +181,27 @@ static bool has_own_lengths(const abot_gp_fitting *f) {
     return false;
 }
 
+/* Climbs the best peak exactly. Half of the observations cost an eighth as much a step, so a large
+ * model first learns the peak's curvature from those, and its place too if they put it better. */
+static void refine(abot_gp_fitting *f) {
+    abot_gp_fit_memory *m = f->memory;
+    abot_lbfgs problem = problem_of(f);
+    if (f->count / 2 > abot_gp_sample_size(f->count)) {
+        copy(f, m->start, m->best);
+        abot_gp_take_sample(f, f->count / 2);
+        abot_lbfgs_minimise(&problem, m->start, fine_tolerance);
+        abot_gp_restore_observations(f);
+        abot_lbfgs_rescale(&problem, 2);
+        if (abot_gp_cost(f, m->start) < f->best_cost)
+            copy(f, m->best, m->start);
+    }
+    f->best_cost = abot_lbfgs_minimise(&problem, m->best, fine_tolerance);
+}
+
 /* Finds the best peak roughly, on a sample, and then exactly. */
 static void search(abot_gp_fitting *f) {
     abot_gp_fit_memory *m = f->memory;
-    abot_gp_take_sample(f);
+    abot_gp_take_sample(f, abot_gp_sample_size(f->count));
     fill(f, m->start, much_noise, smooth_length(f));
     climb(f, rough_tolerance);
     double scanned = f->options.restarts > 1 ? climb_from_scans(f) : INFINITY;
@@ -199,7 +216,7 @@ static void search(abot_gp_fitting *f) {
     }
     abot_gp_restore_observations(f);
     if (f->best_cost < INFINITY)
-        f->best_cost = minimise(f, m->best, fine_tolerance);
+        refine(f);
 }
 
 /*

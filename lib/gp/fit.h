@@ -52,9 +52,12 @@ void abot_gp_cost_gradient(void *fitting, double *gradient);
 
 /* sample.c */
 
-/* Hides all but a sample of a large model's observations, the same each time, until they are
- * restored. The factor is stale after either call. */
-void abot_gp_take_sample(const abot_gp_fitting *f);
+/* How many of `count` observations are enough to compare starts on. It may be more than all. */
+size_t abot_gp_sample_size(size_t count);
+
+/* Hides all but `size` observations, the same each time, until they are restored. The factor is
+ * stale after either call. */
+void abot_gp_take_sample(const abot_gp_fitting *f, size_t size);
 void abot_gp_restore_observations(const abot_gp_fitting *f);
 
 #endif

@@ -100,7 +100,7 @@ static void take_step(descent *d, double *x) {
     d->pairs = dot(s, y, size) > 0 ? d->pairs + 1 : 0;
 }
 
-double abot_lbfgs_minimise(const abot_lbfgs *problem, double *x, double tolerance) {
+double abot_lbfgs_minimise(abot_lbfgs *problem, double *x, double tolerance) {
     size_t size = problem->size;
     descent d = {.problem = problem,
                  .gradient = problem->scratch,
@@ -108,7 +108,8 @@ double abot_lbfgs_minimise(const abot_lbfgs *problem, double *x, double toleranc
                  .next = problem->scratch + 2 * size,
                  .next_gradient = problem->scratch + 3 * size,
                  .steps = problem->scratch + 4 * size,
-                 .changes = problem->scratch + (4 + PAIRS) * size};
+                 .changes = problem->scratch + (4 + PAIRS) * size,
+                 .pairs = problem->pairs};
     for (size_t i = 0; i < size; i++)
         x[i] = abot_clamp(x[i], problem->lower[i], problem->upper[i]);
     double cost = problem->cost(problem->context, x);
@@ -142,5 +143,12 @@ double abot_lbfgs_minimise(const abot_lbfgs *problem, double *x, double toleranc
         problem->gradient(problem->context, d.next_gradient);
         take_step(&d, x);
     }
+    problem->pairs = d.pairs;
     return cost;
+}
+
+void abot_lbfgs_rescale(const abot_lbfgs *problem, double factor) {
+    double *changes = problem->scratch + (4 + PAIRS) * problem->size;
+    for (size_t i = 0; i < (problem->pairs < PAIRS ? problem->pairs : PAIRS) * problem->size; i++)
+        changes[i] *= factor;
 }

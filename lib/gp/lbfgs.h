@@ -20,10 +20,14 @@ typedef struct abot_lbfgs {
     void (*gradient)(void *context, double *gradient);
     void *context;
     uint32_t max_iterations;
+    size_t pairs; /* the steps that `scratch` remembers from the last descent; 0 to start afresh */
 } abot_lbfgs;
 
 /* Moves `x` downhill until steps gain less than `tolerance`, and returns its cost. The variables
  * should be on scales where 1 is a large step. */
-double abot_lbfgs_minimise(const abot_lbfgs *problem, double *x, double tolerance);
+double abot_lbfgs_minimise(abot_lbfgs *problem, double *x, double tolerance);
+
+/* Readies the remembered steps for a function that is about `factor` times the last. */
+void abot_lbfgs_rescale(const abot_lbfgs *problem, double factor);
 
 #endif

@@ -13,7 +13,7 @@ enum {
     CLUSTER = 4
 };
 
-static size_t sample_size(size_t count) {
+size_t abot_gp_sample_size(size_t count) {
     size_t share = count / SAMPLED_ONE_IN;
     return share > SMALLEST_SAMPLE ? share : SMALLEST_SAMPLE;
 }
@@ -49,8 +49,8 @@ static size_t nearest(const abot_gp_fitting *f, size_t centre, size_t first) {
     return found;
 }
 
-void abot_gp_take_sample(const abot_gp_fitting *f) {
-    size_t count = f->gp->algebra.count, size = sample_size(count);
+void abot_gp_take_sample(const abot_gp_fitting *f, size_t size) {
+    size_t count = f->gp->algebra.count;
     if (count <= size)
         return;
     abot_random random;
@@ -66,7 +66,6 @@ void abot_gp_take_sample(const abot_gp_fitting *f) {
 
 void abot_gp_restore_observations(const abot_gp_fitting *f) {
     size_t count = f->count, size = f->gp->algebra.count;
-    ABOT_ASSERT(size == count || size == sample_size(count));
     for (size_t i = size < count ? size : 0; i-- > 0;)
         swap_observations(f, i, f->memory->swaps[i]);
     f->gp->algebra.count = count;

@@ -1,12 +1,12 @@
 """The benchmarks of Gaussian processes."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import gp_peers as peers
 import numpy as np
-from harness import Array, Case, instruction_sets, run_c, within
+from harness import Array, Case, Timed, instruction_sets, run_c, within
 from recovery_cases import at_its_best
 
 
@@ -37,7 +37,13 @@ def cases(folder: Path) -> Iterator[Case]:
     values = measured(points, random)
     points.tofile(folder / "gp-many-points")
     values.tofile(folder / "gp-many-values")
-    fit = partial(peers.sklearn_default_fit, points, values)
+
+    @cache
+    def slow_fit() -> Timed:
+        """The median of five. It takes so long that every round and path shares them."""
+        fits = [peers.sklearn_default_fit(points, values) for _ in range(5)]
+        return sorted(fits, key=lambda each: each.seconds)[2]
+
     for isa, suffix in instruction_sets().items():
         ours = partial(run_c, "gp", folder, "fit-1000", isa)
-        yield Case(f"gp/fit-1000{suffix}", ours, "scikit-learn", fit, no_lower)
+        yield Case(f"gp/fit-1000{suffix}", ours, "scikit-learn", slow_fit, no_lower)

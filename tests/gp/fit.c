@@ -7,11 +7,11 @@ enum {
 };
 
 /* Quick along the first dimension, slow along the second, and flat along the third. */
-static abot_gp *wavy(abot_gp_options options, double x_unit, double y_unit) {
+static abot_gp *wavy_of(int count, abot_gp_options options, double x_unit, double y_unit) {
     abot_random random;
     abot_random_init(&random, 1, 0);
     abot_gp *gp = create_gp(WIDTH, options);
-    for (int i = 0; i < COUNT; i++) {
+    for (int i = 0; i < count; i++) {
         double x[WIDTH];
         draw_uniform(&random, x, WIDTH);
         double y = 5 + sin(9 * x[0]) + cos(3 * x[1]) + 0.1 * abot_random_normal(&random);
@@ -19,6 +19,10 @@ static abot_gp *wavy(abot_gp_options options, double x_unit, double y_unit) {
         assert_ok(add(gp, 1, x, &(double){y * y_unit}));
     }
     return gp;
+}
+
+static abot_gp *wavy(abot_gp_options options, double x_unit, double y_unit) {
+    return wavy_of(COUNT, options, x_unit, y_unit);
 }
 
 /* Moving any one hyperparameter a little must not raise the likelihood. */
@@ -52,6 +56,17 @@ TEST(a_fit_finds_the_noise_and_which_dimensions_matter) {
         assert_at_a_peak(gp, ABOT_GP_FIT_ALL);
         abot_gp_destroy(gp);
     }
+}
+
+/* Large enough to be climbed on half of its observations first. */
+TEST(a_large_fit_ends_at_the_peak_of_all_its_observations) {
+    abot_gp_options o = gp_defaults();
+    o.max_observations = 520;
+    abot_gp *gp = wavy_of(520, o, 1, 1);
+    assert_ok(abot_gp_fit(gp, NULL, &error));
+    assert_near(sqrt(options_of(gp).noise), 0.1, 0.01);
+    assert_at_a_peak(gp, ABOT_GP_FIT_ALL);
+    abot_gp_destroy(gp);
 }
 
 TEST(only_what_is_named_changes) {
@@ -328,7 +343,8 @@ TEST(degenerate_and_extreme_data_abort_nothing_and_give_a_sound_model) {
     assert_true(fits > 400);
 }
 
-RUN_TESTS(T(a_fit_finds_the_noise_and_which_dimensions_matter), T(only_what_is_named_changes),
+RUN_TESTS(T(a_fit_finds_the_noise_and_which_dimensions_matter),
+          T(a_large_fit_ends_at_the_peak_of_all_its_observations), T(only_what_is_named_changes),
           T(a_common_scale_keeps_the_proportions_and_beats_a_grid), T(the_units_do_not_matter),
           T(limits_and_shrinkage_hold_the_length_scales), T(a_rapid_signal_is_found_in_any_units),
           T(noise_is_seldom_taken_for_a_signal), T(a_fit_never_ends_below_its_start),
