@@ -75,6 +75,7 @@ static void fit(abot_gp *gp, uint32_t fitted) {
     /* Scores out of all scale with fixed hyperparameters are refused, which leaves those given. */
     abot_status status = abot_gp_fit(gp, &options, NULL);
     ABOT_ASSERT(status == ABOT_OK || status == ABOT_ERROR_ARGUMENT);
+    (void)status;
 }
 
 /* Fits a model to the first `count` scratch points and values, and leaves it empty. */

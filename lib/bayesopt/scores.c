@@ -101,7 +101,7 @@ static void prepare_scores(abot_bayesopt *b, uint32_t trials, uint32_t count) {
 
 /* The lower quartile of a constraint's first sizes other than 0. Later trials crowd at its edge. */
 static double typical_size(const abot_bayesopt *b, size_t constraint, uint32_t trials) {
-    double sizes[MOST_EARLY];
+    double sizes[MOST_EARLY] = {0};
     uint32_t count = 0;
     for (size_t i = 0; i < trials && count < MOST_EARLY; i++) {
         sizes[count] = fabs(abot_bayesopt_constraints(b, i)[constraint]);

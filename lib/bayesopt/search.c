@@ -44,10 +44,11 @@ static abot_status read_result(const abot_bayesopt *b, const abot_result *given,
 static void record(abot_bayesopt *b, abot_bayesopt_record told, const double *parameters,
                    const double *constraints) {
     size_t row = b->ledger.count - 1;
+    bool measured = constraints && !abot_bayesopt_fell(b, row);
     b->records[row] = told;
     memmove(abot_bayesopt_parameters(b, row), parameters, b->domain.count * sizeof *parameters);
     for (size_t c = 0; c < b->options.constraint_count; c++)
-        abot_bayesopt_constraints(b, row)[c] = abot_bayesopt_fell(b, row) ? 0 : constraints[c];
+        abot_bayesopt_constraints(b, row)[c] = measured ? constraints[c] : 0;
     b->models_are_current = false;
 }
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -170,6 +169,7 @@ class BayesOpt(Search[BayesOptTrial], Loaded):
         )
         self._handle = Handle(self._destroy)
         self._handle.made_by(c.abot_bayesopt_create, lower, upper, len(lower), options)
+        self._describe()
 
     def ask(self) -> BayesOptTrial | None:
         """The next trial, or `None` once the search has ended.
@@ -311,18 +311,18 @@ class BayesOpt(Search[BayesOptTrial], Loaded):
     def _options(self) -> c.abot_bayesopt_options:
         return self._handle.get(c.abot_bayesopt_get_options, c.abot_bayesopt_options)
 
-    @cached_property
-    def _width(self) -> int:
-        return int(self._stats.parameter_count)
+    @classmethod
+    def _adopt(cls, handle: Handle) -> BayesOpt:
+        self = super()._adopt(handle)
+        self._describe()
+        return self
 
-    @cached_property
-    def _constraint_count(self) -> int:
-        return int(self._options.constraint_count)
-
-    @cached_property
-    def _domain(self) -> Domain:
+    def _describe(self) -> None:
+        """Reads what never changes."""
         options = self._options
-        return Domain(self.bounds, options.kinds[: options.kind_count], options.notes)
+        self._width = int(self._stats.parameter_count)
+        self._constraint_count = int(options.constraint_count)
+        self._domain = Domain(self.bounds, options.kinds[: options.kind_count], options.notes)
 
     def _asked(self, ask: Function) -> BayesOptTrial | None:
         trial = abot_trial()
