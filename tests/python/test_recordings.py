@@ -156,6 +156,20 @@ def test_a_custom_message_is_read_by_the_definition_in_the_bag(form):
     assert_same(read("bag", "/m", ()), [[1, 1, -1], [2, 2, -2]])
 
 
+def test_a_definition_may_be_in_idl():
+    parts = {
+        "std_msgs/msg/String": '#include "a/msg/B.idl"\n'
+        "module std_msgs { module msg { struct String { a::msg::B inner; }; }; };",
+        "a/msg/B": "module a { module msg { struct B { string word; }; }; };",
+    }
+    text = "".join(f"{'=' * 80}\nIDL: {name}\n{body}\n" for name, body in parts.items())
+    bag = write_bag("bag", [(1, "/x", MAKE.text("up"))], "sqlite3")
+    with sqlite3.connect(storage(bag)) as database:
+        database.execute("UPDATE message_definitions SET encoded_message_definition = ?", [text])
+    database.close()
+    assert visits("bag", "/x.inner.word") == [(1, "up")]
+
+
 def test_a_bag_with_no_definitions_has_only_the_standard_messages():
     write_bag("bag", [(1, "/m", MAKE.mode(1, "go")), *run_of(SHORT)], "sqlite3")
     with sqlite3.connect(storage(Path("bag"))) as database:
@@ -238,6 +252,7 @@ def test_time_after_the_signals_stop_is_unjudged(cli):
     write_bag("healthy", run_of(HEALTHY))
     write_bag("log", [*run_of(SHORT), (16, "/camera", MAKE.text(""))])
     assert "unjudged" in complaint(cli, "watch", "log", "--baseline", "healthy", *FIELDS)
+    assert_same(read(write_bag("brief", [*run_of(SHORT[:2]), (9, "/x", MAKE.text(""))])), SHORT[:2])
 
 
 def test_what_a_recording_holds_is_listed(cli):
@@ -252,7 +267,10 @@ def test_what_a_recording_holds_is_listed(cli):
     assert "3 fields match '/js'" in complaint(cli, *watch, "--behaviour", "/js")
     assert "--follow is for CSV" in complaint(cli, *watch, "--behaviour", "/js.name", "--follow")
     os.mkdir("other")
+    Path("other.bag").write_text("time,behaviour\n0,wander\n")
     assert "not a bag" in complaint(cli, "watch", "other", "--baseline", "other")
+    os.rename("other.bag", "other/other.bag")
+    assert "other.bag holds no bag" in complaint(cli, "watch", "other", "--baseline", "other")
 
 
 @pytest.mark.parametrize("form", ["mcap", "sqlite3", "ros1"])

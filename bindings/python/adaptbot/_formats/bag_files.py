@@ -278,4 +278,8 @@ def open_file(path: Path, stack: contextlib.ExitStack) -> BagFile:
     start = start_of(path)
     if start == SQLITE:
         return _Sqlite(path, stack)
-    return (_Mcap if start.startswith(MCAP) else _Ros1 if start.startswith(ROS1) else BagFile)(path)
+    if start.startswith((MCAP, ROS1)):
+        return _Mcap(path) if start.startswith(MCAP) else _Ros1(path)
+    if len(start) == len(SQLITE) and any(start):
+        raise FormatError(f"{path.name} holds no bag: if it is a compressed text, unpack it")
+    return BagFile(path)

@@ -138,14 +138,14 @@ def _decoder(channel: Channel) -> Callable[[bytes], Any]:
     store = typesys.get_typestore(typesys.Stores.EMPTY if text else typesys.Stores.ROS2_HUMBLE)
     try:
         if re.search(r"^\s*module \w+\s*\{", text, re.MULTILINE):
-            types = {}
+            types: dict[str, Any] = {}
             for part in filter(str.strip, re.split(r"={80}\nIDL: .*\n", text)):
-                types |= typesys.get_types_from_idl(part)
+                types |= typesys.get_types_from_idl(re.sub(r"(?m)^\s*#.*", "", part))
             store.register(types)
         elif text:
             store.register(typesys.get_types_from_msg(text, name))
         store.get_msgdef(name)
-    except (typesys.TypesysError, KeyError, RecursionError) as cause:
+    except (typesys.TypesysError, KeyError, ValueError, SyntaxError, RecursionError) as cause:
         fault = f"cannot be read ({cause!s:.100})" if text else "is not in the bag: record as MCAP"
         raise FormatError(f"the definition of {channel.type} on {channel.topic} {fault}") from None
     decode = store.deserialize_cdr if channel.encoding == "cdr" else store.deserialize_ros1

@@ -171,7 +171,8 @@ class Timeline:
         if is_jump or not silence > 0:
             return
         shared.coverage.seconds += silence
-        if end == self.heard and silence <= shared.longest_step:
+        is_behaviour = self._values.ndim == 1  # which lasts, as a sample of channels does not
+        if is_behaviour and end == self.heard and silence <= shared.longest_step:
             yield Stretch(np.array([end]), self._last_value, run=self._run)
         elif silence > STEPS_IN_A_GAP * shared.pace.step:
             shared.coverage.unjudged += silence

@@ -42,7 +42,8 @@ def message_of(ros: Any, topic: str, received: float) -> Message:
     """Names each number and text in a ROS message."""
     stamp = getattr(getattr(ros, "header", ros), "stamp", None)
     time = _seconds(stamp) if hasattr(stamp, "nanosec") else 0
-    if _kind(type(ros)) != "JointTrajectory":
+    cls: type = type(ros)
+    if _kind(cls) != "JointTrajectory":
         return Message(received, time, topic, *_flattened(ros, topic, ()))
     points = [_flattened(point, topic, tuple(ros.joint_names)) for point in ros.points]
     names, values = points[0] if points else ((), [])
