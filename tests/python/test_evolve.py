@@ -96,11 +96,24 @@ def judge(controller):
     n = len(open("calls").readlines()) - 1
     if n == 9:
         raise RuntimeError("the motor burnt")
-    return None if n == 2 else -sum(abs(controller.step(x).item() - x[0]) for x in READINGS)
+    score = -sum(abs(controller.step(x).item() - x[0]) for x in READINGS)
+    return {2: None, 4: float("-inf")}.get(n, score)
 """)
-    assert "Discarded or lost: 2 evaluations" in cli(*EVOLVE, "--workers=1")
-    assert "evaluation 9 is lost" in cli.err and "the motor burnt" in cli.err
-    assert_evolved(by_hand(4, lost=(2, 9)))
+    assert "Discarded or lost: 3 evaluations" in cli(*EVOLVE, "--workers=1")
+    assert cli.err.count("is lost") == 1 and re.search("9 is lost.*the motor burnt", cli.err)
+    assert_evolved(by_hand(4, lost=(2, 4, 9)))
+
+
+def test_a_function_is_resumed_from_another_installation(cli, monkeypatch):
+    Path("mine.py").write_text("def judge(controller): return 1\nother = judge")
+    write_evolving(evaluator='function = "mine.py:judge"')
+    cli(*EVOLVE, "--workers=1", "--generations=1")
+    Path("python").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"')
+    Path("python").chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(Path("python").absolute()))
+    assert "After 4 generations" in cli(*EVOLVE, "--workers=1")
+    write_evolving(evaluator='function = "mine.py:other"')
+    assert "another command: function mine.py:judge" in cli.refuses(*EVOLVE)
 
 
 def test_each_fault_costs_one_evaluation(cli):

@@ -28,6 +28,14 @@ _SERVE = "import sys; sys.path += sys.argv[2:]; from adaptbot.cli.serving import
 _PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
 
+class _Function(Program):
+    """Its checkpoint outlives an upgrade, which may move Python and this package."""
+
+    def _identity(self) -> list[str]:
+        *_, function, _folder = self.command
+        return ["function", str(function)]
+
+
 @dataclass(frozen=True)
 class EvolvingRobot:
     """What the file says."""
@@ -47,6 +55,7 @@ def read_evolving_robot(path: str) -> EvolvingRobot:
         settings = read_toml(path)
         check_keys("the file", settings, _KEYS, needed=("sensors", "actuators"))
         folder = os.path.dirname(os.path.abspath(path))
+        kind = _Function if "function" in settings else Program
         command, timeout = _command(settings, folder), settings.get("timeout", 60)
         if (generations := settings.get("generations")) is not None:
             generations = integer("generations", generations, 1, 2**40)
@@ -56,7 +65,7 @@ def read_evolving_robot(path: str) -> EvolvingRobot:
             for part in ("sensor", "actuator")
         }
         return EvolvingRobot(
-            program=Program(command, folder=folder, timeout=timeout),
+            program=kind(command, folder=folder, timeout=timeout),
             max_faults=integer("max_faults", settings.get("max_faults", 20), 1, 2**62),
             generations=generations,
             options={key: settings[key] for key in _OPTIONS if key in settings} | shape,

@@ -73,7 +73,7 @@ class Settings:
     @property
     def command(self) -> list[str] | None:
         """A program's words, by which saved work knows it."""
-        return list(map(str, self.evaluate.command)) if isinstance(self.evaluate, Program) else None
+        return self.evaluate._identity() if isinstance(self.evaluate, Program) else None
 
 
 class Evaluator:

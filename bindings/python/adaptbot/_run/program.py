@@ -57,3 +57,7 @@ class Program:
         )
         if self.workers is not None:
             vars(self).update(workers=integer("workers", self.workers, 1, MAX_WORKERS))
+
+    def _identity(self) -> list[str]:
+        """The words by which saved work knows it."""
+        return list(map(str, self.command))

@@ -33,7 +33,7 @@ def serve() -> None:
             snapshot = bytes.fromhex(json.loads(requests.readline())["snapshot"])
             answer = function(Controller.from_bytes(snapshot))
             score = math.nan if answer is None else real("the function's score", answer)
-            say(id=json.loads(request)["id"], score=None if math.isnan(score) else score)
+            say(id=json.loads(request)["id"], score=score if math.isfinite(score) else None)
 
 
 def _imported(file: str, name: str) -> Any:
