@@ -2,12 +2,13 @@
 
 import json
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, assert_same_rows, bowl, bowl_map, bowl_search, calls, write_robot
+from helpers import COMMAND, ROOT, assert_same_rows, bowl, bowl_map, bowl_search, calls, write_robot
 from numpy.testing import assert_array_equal
 
 import adaptbot as ab
@@ -118,6 +119,14 @@ def test_a_robot_that_cannot_report_them_is_refused(cli, settings, words):
     assert cli.run(*BUILD) == 2 and words in cli.err
 
 
+def test_extras_that_the_file_does_not_name_get_one_warning():
+    write_robot(REPORT)
+    rehearse = "map", "rehearse", "robot.toml", "a.map", "-o", "table", "--hypotheses", 2
+    for words, warnings in (BUILD, 1), (rehearse, 0):
+        run = subprocess.run([*COMMAND, *map(str, words)], capture_output=True, check=True)
+        assert run.stderr.count(b"extras are not kept") == warnings
+
+
 def test_thinning_appending_and_merging_keep_them_with_their_rows(caplog):
     x = np.random.default_rng(0).random((40, 3))
     map = ab.Map(x, x[:, :2], x[:, 2], extras={"slip": -x[:, 1], "energy": x[:, 0]})
@@ -160,6 +169,9 @@ def test_any_name_and_any_number_survives_a_table():
     map = ab.Map(x, x, x[:, 0], extras={k: np.roll(values, i) for i, k in enumerate(names)})
     map.write_csv("a.csv")
     assert ab.Map.read_csv("a.csv") == map
+    for name in names[2:]:
+        (column,) = ab.Map.read_csv("a.csv", extras=[name]).extras.values()
+        assert_array_equal(column, map.extras[name])
     table = pd.read_csv("a.csv")
     assert list(table)[4:7] == ["energy (J)", "Energy (J)", "extra:objective"]
     assert all(name[0].isalpha() and ";" not in name for name in table)
@@ -192,6 +204,7 @@ def test_pyribs_extra_fields_are_kept_if_they_are_numbers(caplog, options):
     ("cell", "outcome"),
     [
         ("", np.nan),
+        ("#DIV/0!", np.nan),
         ("2,5", 2.5),
         ("1" + "0" * 40, 1e40),
         ("1,250", "may not be a decimal"),

@@ -6,6 +6,7 @@ import fnmatch
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 from adaptbot._formats.table_header import Lacking, listing
 from adaptbot.errors import FormatError
@@ -15,11 +16,26 @@ _ROW_NUMBERS = re.compile(r"|index|unnamed: \d+(\.\d+)?|\.\.\.1")  # as pandas a
 _PYRIBS_OWN = re.compile(
     rf"objective|threshold|(solution|{'|'.join(_PYRIBS_DESCRIPTORS)})[_ -]?\d+"
 )
+_PREFIX = "extra:"
+_PLAIN = re.compile(r"[^\W\d][-\w ()\[\]/%.^*°]*(?<! )")
 
 
-def is_pyribs_own(heading: str) -> bool:
+def _is_pyribs_own(heading: str) -> bool:
     """Whether such a column is one that pyribs writes for any archive, and so is no extra."""
     return any(kind.fullmatch(heading.casefold()) for kind in (_PYRIBS_OWN, _ROW_NUMBERS))
+
+
+def heading_of(name: str) -> str:
+    """An extra's name, unless it could be taken for another column, several, or a formula."""
+    if _PLAIN.fullmatch(name) and not _is_pyribs_own(name):
+        return name
+    return _PREFIX + quote(name, safe="", errors="surrogateescape")
+
+
+def name_of(heading: str) -> str:
+    """The inverse of `heading_of`."""
+    name = heading.removeprefix(_PREFIX)
+    return heading if name == heading else unquote(name, errors="surrogateescape")
 
 
 class Columns(NamedTuple):
@@ -67,9 +83,11 @@ class Wanted(NamedTuple):
                 f"or say that there are none; the columns left are {listing(spare)}"
             )
         if self.extras is not None:
-            extras = _matching(keys, self.extras, "the extras", [*used])
+            given = [self.extras] if isinstance(self.extras, str) else self.extras
+            wanted = [heading_of(x) if heading_of(x).casefold() in keys else x for x in given]
+            extras = _matching(keys, wanted, "the extras", [*used])
         elif self.parameters is None and self.descriptors is None and self.score is None:
-            extras = [i for i in _free(keys, used) if not is_pyribs_own(keys[i])]
+            extras = [i for i in _free(keys, used) if not _is_pyribs_own(keys[i])]
         else:
             extras = []
         return Columns(parameters, descriptors, scores[0], extras, self.extras is not None)

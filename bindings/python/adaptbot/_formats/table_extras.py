@@ -6,38 +6,23 @@ import array
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from urllib.parse import quote, unquote
 
 import numpy as np
 
 from adaptbot._c.map import ABOT_MAP_MAX_EXTRAS, ABOT_MAP_MAX_NAME
 from adaptbot._core.arrays import Array
 from adaptbot._core.words import remark
-from adaptbot._formats.table_columns import Columns, is_pyribs_own
+from adaptbot._formats.table_columns import Columns, name_of
 from adaptbot._formats.table_header import Header, listing
 from adaptbot.errors import FormatError
 
 THOUSANDS = re.compile(r"[-+\N{MINUS SIGN}]?[1-9]\d{0,2}[,.]\d{3}")
 TO_PYTHON = str.maketrans({",": ".", "\N{MINUS SIGN}": "-"})
 
-_PREFIX = "extra:"
-_PLAIN = re.compile(r"[^\W\d][-\w ()\[\]/%.^*°]*(?<! )")
-# As pandas, R and spreadsheets write what is missing, and what is true or false.
-_WORDS = dict.fromkeys(["", "na", "n/a", "#n/a", "<na>", "null", "none"], np.nan)
+# As pandas, R and spreadsheets write what is missing or undefined, and what is true or false.
+_WORDS = dict.fromkeys(["", "na", "n/a", "<na>", "null", "none"], np.nan)
+_WORDS |= dict.fromkeys(["#n/a", "#div/0!", "#num!", "#value!"], np.nan)
 _WORDS |= {"true": 1.0, "false": 0.0}
-
-
-def heading_of(name: str) -> str:
-    """The name, unless it could be taken for another column, for several, or for a formula."""
-    if _PLAIN.fullmatch(name) and not is_pyribs_own(name):
-        return name
-    return _PREFIX + quote(name, safe="", errors="surrogateescape")
-
-
-def name_of(heading: str) -> str:
-    """The inverse of `heading_of`."""
-    name = heading.removeprefix(_PREFIX)
-    return heading if name == heading else unquote(name, errors="surrogateescape")
 
 
 class _Column:

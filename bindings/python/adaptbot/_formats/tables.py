@@ -18,8 +18,7 @@ import numpy as np
 from adaptbot._core.arrays import Array
 from adaptbot._core.files import TABLE, Path, check_output, replacing
 from adaptbot._core.progress import progress_bar
-from adaptbot._formats.table_columns import Columns, Wanted
-from adaptbot._formats.table_extras import heading_of
+from adaptbot._formats.table_columns import Columns, Wanted, heading_of
 from adaptbot._formats.table_header import Header, find_header
 from adaptbot._formats.table_numbers import Mark, read_numbers
 from adaptbot.errors import ArgumentError, FormatError

@@ -58,7 +58,7 @@ class Crew:
     descriptor_count: int
     variables: dict[str, str]
     """Added to its environment."""
-    extra_names: tuple[str, ...] = ()
+    extra_names: tuple[str, ...] | None = None
     dialogue: Callable[[Array], Dialogue] | None = None
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 

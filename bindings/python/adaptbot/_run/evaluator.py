@@ -101,7 +101,7 @@ class Evaluator:
         with contextlib.ExitStack() as stack:
             if isinstance(evaluate, Program):
                 variables = {} if hypothesis is None else {HYPOTHESIS_VARIABLE: str(hypothesis)}
-                crew = Crew(evaluate, self._width, variables, extras or (), settings.dialogue)
+                crew = Crew(evaluate, self._width, variables, extras, settings.dialogue)
                 if executor is None:
                     threads = evaluate.workers or core_count()
                     executor = stack.enter_context(ThreadPoolExecutor(threads))

@@ -10,10 +10,12 @@ import signal
 import subprocess
 import time
 from collections.abc import Collection
+from functools import cache
 from typing import Any, Protocol
 
 from adaptbot._core.arrays import Array
 from adaptbot._core.extras import in_order
+from adaptbot._core.words import remark
 from adaptbot.errors import EvaluationError
 
 MAX_ANSWER = 1 << 20
@@ -71,12 +73,12 @@ class Worker:
         number: int,
         candidate: list[float] | Dialogue,
         width: int,
-        extra_names: tuple[str, ...],
+        extra_names: tuple[str, ...] | None,
         timeout: float,
     ) -> Result:
         """The score, `width` descriptors and any extras; or `None` if it discards the candidate.
 
-        With a `width` of 0, descriptors are not looked at.
+        With a `width` of 0, descriptors are not looked at, nor extras with `None` for their names.
         """
         self._stderr = b""
         self._read_waiting()
@@ -203,7 +205,7 @@ def _quote(output: bytes) -> str:
     return repr(text if len(text) <= 100 else text[:100] + "...")
 
 
-def _parse(line: bytes, number: int, width: int, extra_names: tuple[str, ...]) -> Result:
+def _parse(line: bytes, number: int, width: int, extra_names: tuple[str, ...] | None) -> Result:
     try:
         answer = json.loads(line, parse_int=float)
     except (ValueError, RecursionError) as error:
@@ -226,10 +228,17 @@ def _parse(line: bytes, number: int, width: int, extra_names: tuple[str, ...]) -
     if not all(map(_is_number, descriptors)):
         raise ValueError('"descriptors" must be finite numbers')
     if not extra_names:
+        if extra_names is not None and answer.get("extras"):
+            _remark_on_unnamed_extras()
         return score, descriptors
     if not isinstance(extras := answer.get("extras"), dict):
         raise ValueError(f'"extras" must be an object, such as {json.dumps({extra_names[0]: 1.5})}')
     return score, descriptors, in_order(extras, extra_names)
+
+
+@cache  # so that it is said once
+def _remark_on_unnamed_extras() -> None:
+    remark('the evaluator\'s extras are not kept until you name them, as in extras = ["energy"]')
 
 
 def _is_number(value: Any) -> bool:
