@@ -75,3 +75,13 @@ def test_the_example_has_its_pictures():
     figure = ab.plot.results_figure(".")
     figure.savefig("plot.png")
     assert [axes.get_title()[:6] for axes in figure.axes] == ["The mo", "One ro", "Reward"]
+
+
+def test_the_time_out_is_drawn_beside_the_monitor():
+    metrics = "alarmed_share", "delay_s", "timed_out_share", "time_out_delay_s"
+    runs = {"none": (0.02, 588, 0, math.nan), "slow": (1, 107, 1, 28), "weak": (1, 536, 0.02, 228)}
+    rows = [f"fault/{x},{m},{v}" for x in runs for m, v in zip(metrics, runs[x], strict=True)]
+    Path("summary.csv").write_text("\n".join(["condition,metric,value", *rows]))
+    (axes,) = ab.plot.results_figure(".").axes
+    assert [bar.get_width() for bar in axes.patches] == [0, 107, 536, 0, 28, 0]
+    assert [text.get_text() for text in axes.texts].count(" alarms in 2% of runs") == 2

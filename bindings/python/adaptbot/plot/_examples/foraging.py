@@ -14,11 +14,15 @@ from adaptbot.plot._examples.folder import Folder
 from adaptbot.plot._style import Panel, plain
 
 _HEADLINES = {
-    "fault": ("delay_s", "Faults", "seconds to the monitor's alarm"),
     "affiliation": ("grouped_share", "Affiliation", "share of runs grouped rightly"),
     "leader": ("pucks_an_hour", "Leader selection", "pucks an hour"),
     "regime": ("blues", "Regime detection", "blue pucks collected"),
     "reward": ("reward", "Reward maximisation", "reward"),
+}
+
+_DETECTORS = {
+    "monitor": ("delay_s", "alarmed_share"),
+    "time-out": ("time_out_delay_s", "timed_out_share"),
 }
 
 _RAREST_LINK = 0.02
@@ -35,10 +39,20 @@ def panels(results: Folder) -> Iterator[Panel]:
         alarms = results.table("alarms.csv", "time onset", "kind message")
         yield partial(_timeline, timeline, alarms)
     summary = results.table("summary.csv", "value", "condition metric")
-    for application, (metric, title, label) in _HEADLINES.items() if summary is not None else ():
-        rows = summary[summary["condition"].str.startswith(f"{application}/", na=False)]
-        if (rows["metric"] == metric).any():
-            yield partial(_intervals, rows, metric, title, label)
+    if summary is None:
+        return
+    if "delay_s" in (table := _conditions(summary, "fault")):
+        yield partial(_faults, table)
+    for application, (metric, title, label) in _HEADLINES.items():
+        if metric in (table := _conditions(summary, application)):
+            yield partial(_intervals, table, metric, title, label)
+
+
+def _conditions(summary: Any, application: str) -> Any:
+    """A row for each of the application's conditions, and a column for each metric."""
+    rows = summary[summary["condition"].str.startswith(f"{application}/", na=False)]
+    table = rows.pivot_table("value", "condition", "metric", sort=False)
+    return table.rename(lambda name: plain(name.partition("/")[2].replace("_", " ")))
 
 
 def _graph(states: Any, links: Any, axes: Axes) -> None:
@@ -94,12 +108,31 @@ def _timeline(timeline: Any, alarms: Any, axes: Axes) -> None:
     axes.set(title="One robot breaks", xlabel="seconds", ylim=(len(names) - 0.5, -3))
 
 
-def _intervals(rows: Any, metric: str, title: str, label: str, axes: Axes) -> None:
-    table = rows.pivot_table("value", "condition", "metric", sort=False)
-    table = table.reindex(columns=[metric, f"{metric}_low", f"{metric}_high"]).dropna(subset=metric)
-    mean, low, high = table.to_numpy().T
-    names = [plain(name.partition("/")[2].replace("_", " ")) for name in table.index]
-    errors = np.nan_to_num(np.abs([mean - low, high - mean]))
-    axes.barh(range(len(names)), mean, xerr=errors, tick_label=names, capsize=3, color="C0")
+def _means_and_errors(table: Any, metric: str) -> tuple[Any, Any]:
+    mean, low, high = table.reindex(columns=[metric, f"{metric}_low", f"{metric}_high"]).values.T
+    return mean, np.nan_to_num(np.abs([mean - low, high - mean]))
+
+
+def _faults(table: Any, axes: Axes) -> None:
+    """A delay counts only the runs with an alarm, so it has no bar unless most had one."""
+    detectors = {name: pair for name, pair in _DETECTORS.items() if set(pair) <= set(table)}
+    for number, (name, (delay, share)) in enumerate(detectors.items()):
+        mean, errors = _means_and_errors(table, delay)
+        is_usual = table[share].to_numpy() > 0.5
+        places = np.arange(len(table)) + 0.4 * number - 0.2
+        widths = np.where(is_usual, mean, 0)
+        bars = axes.barh(places, widths, 0.4, xerr=errors * is_usual, label=name)
+        notes = [f" alarms in {x:.0%} of runs" * (x < 1) for x in table[share]]
+        axes.bar_label(bars, notes, fontsize="x-small", color=f"C{number}")
+    axes.set_yticks(range(len(table)), table.index)
+    axes.invert_yaxis()
+    axes.set(title="Faults", xlabel="seconds to the first alarm, with 95% intervals")
+    axes.legend(fontsize="small", loc="upper right")
+
+
+def _intervals(table: Any, metric: str, title: str, label: str, axes: Axes) -> None:
+    table = table.dropna(subset=metric)
+    mean, errors = _means_and_errors(table, metric)
+    axes.barh(range(len(table)), mean, xerr=errors, tick_label=table.index, capsize=3, color="C0")
     axes.invert_yaxis()
     axes.set(title=title, xlabel=f"{label}, with 95% intervals")
