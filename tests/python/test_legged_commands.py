@@ -17,6 +17,7 @@ from legged_robots import QUADRUPED, crawler, write
 from PIL import Image
 
 import adaptbot as ab
+from adaptbot._core.files import check_default_picture
 from adaptbot.cli import main
 from adaptbot.legged import Robot, _agreement, _results, _study, prepare
 
@@ -118,6 +119,8 @@ def test_a_life_is_told_tabled_and_drawn(cli, prepared, short_film, monkeypatch)
     assert red_pixels(0) == 0 and red_pixels(-1) > 100
 
     monkeypatch.setitem(sys.modules, "mujoco", None)
+    for name in "plot.png", "animation.gif":
+        check_default_picture(f"ours-try/{name}")  # so a second run may replace them
     cli("plot", "ours-try", "-o", "again.gif")
     assert Path("again.gif").read_bytes() == Path("ours-try/animation.gif").read_bytes()
     for name in "legged_poses.csv", "legged_shapes.csv":

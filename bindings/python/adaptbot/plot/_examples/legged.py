@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -91,12 +92,14 @@ def _paces(lives: Any, axes: Axes) -> None:
 def _delays(lives: Any, axes: Axes) -> None:
     damaged = lives[(lives["kind"] != "healthy") & (lives["condition"] == "walker")]
     end = 1.05 * np.nanmax([_LEAST_DELAY_SHOWN, *damaged["named_after"]])
+    # Colours stand for the conditions, and this is all the walker.
+    dashes = cycle(["-", "--", ":", "-."])
     for kind, own in damaged.groupby("kind", sort=False):
         delays = np.r_[0, np.sort(own["named_after"].dropna())]
         shares = 100 * np.arange(len(delays)) / len(own)
         # It runs on to the edge, so that a joint which is never named shows as a level line.
         steps = np.r_[delays, end], np.r_[shares, shares[-1]]
-        axes.plot(*steps, drawstyle="steps-post", label=plain(kind))
+        axes.plot(*steps, next(dashes), color=BLUE, drawstyle="steps-post", label=plain(kind))
     axes.set(title="The walker names the right joint, and no other", xlim=(0, end), ylim=(-2, 102))
     axes.set(xlabel="seconds after the damage", ylabel="% of lives")
     if len(damaged):
