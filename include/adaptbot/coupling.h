@@ -20,6 +20,8 @@ extern "C" {
 
 /** The most sensors, and the most motors. */
 #define ABOT_COUPLING_MAX_SIGNALS 4096
+/** The steps of the network that abot_coupling_screen() takes. @since 1.1 */
+#define ABOT_COUPLING_SCREEN_STEPS 2048
 
 /** One controller. It borrows its network, which must outlive it and may serve many others. */
 typedef struct abot_coupling abot_coupling;
@@ -120,6 +122,24 @@ ABOT_API void abot_coupling_destroy(abot_coupling *coupling);
  */
 ABOT_API abot_status abot_coupling_copy(abot_coupling *to, const abot_coupling *from,
                                         abot_error *error);
+
+/**
+ * Judges the controller's network, with no robot, by how its motors answer its sensors.
+ *
+ * Most random networks never learn a task. Screen a dozen or two, and keep the most promising.
+ * On each of 64 random couplings it holds every sensor at 0, and then a quarter of them at 1.
+ * @param coupling A controller of up to 64 motors. Only its nodes' values change.
+ * @param activities Gets the share of the steps in which each motor was on.
+ * @param responses Gets the mean change in that share, up or down, between the two stimuli.
+ * @param motor_count The length of both, which is that of the options.
+ * @param promise Gets a number from 0 to 1, which is high if one motor keeps running while the
+ * sensors switch another, as two wheels need. For one motor it is the root of its response.
+ * @param error Gets the cause of a failure; or NULL.
+ * @since 1.1
+ */
+ABOT_API abot_status abot_coupling_screen(abot_coupling *coupling, double *activities,
+                                          double *responses, size_t motor_count, double *promise,
+                                          abot_error *error);
 
 /** @} */
 

@@ -6,11 +6,11 @@
 
 #define OLDEST_STATS (offsetof(abot_coupling_stats, state) + sizeof(void *))
 
-uint32_t abot_coupling_draw_free_node(abot_coupling *c, const uint32_t *sensor_nodes,
-                                      uint32_t count) {
+uint32_t abot_coupling_draw_free_node(const abot_coupling *c, abot_random *random,
+                                      const uint32_t *sensor_nodes, uint32_t count) {
     ABOT_ASSERT(count + c->options.motor_count < c->node_count);
     for (;;) {
-        uint32_t node = abot_random_below(&c->progress.random, c->node_count);
+        uint32_t node = abot_random_below(random, c->node_count);
         if (!abot_array_holds(sensor_nodes, count, node) &&
             !abot_array_holds(c->motor_nodes, c->options.motor_count, node))
             return node;
@@ -38,7 +38,8 @@ void abot_coupling_begin_epoch(abot_coupling *c) {
     if (abot_coupling_is_exploring(c)) {
         for (uint32_t moves = 1 + abot_random_below(random, c->options.max_moves); moves; moves--) {
             uint32_t sensor = abot_random_below(random, sensors);
-            c->trial_nodes[sensor] = abot_coupling_draw_free_node(c, c->trial_nodes, sensors);
+            c->trial_nodes[sensor] =
+                abot_coupling_draw_free_node(c, random, c->trial_nodes, sensors);
         }
     }
     abot_coupling_connect(c);

@@ -44,8 +44,8 @@ abot_status abot_coupling_plan(abot_coupling *plan, const abot_rbn *rbn,
 abot_coupling *abot_coupling_place(const abot_coupling *plan, void *memory);
 
 /* Draws a node that no motor uses, and none of the first `count` of `sensor_nodes`. */
-uint32_t abot_coupling_draw_free_node(abot_coupling *c, const uint32_t *sensor_nodes,
-                                      uint32_t count);
+uint32_t abot_coupling_draw_free_node(const abot_coupling *c, abot_random *random,
+                                      const uint32_t *sensor_nodes, uint32_t count);
 
 bool abot_coupling_is_exploring(const abot_coupling *c);
 void abot_coupling_begin_epoch(abot_coupling *c);

@@ -1,2 +1,2 @@
-core_sources += files('adapt.c', 'setup.c', 'snapshot.c', 'step.c')
+core_sources += files('adapt.c', 'screen.c', 'setup.c', 'snapshot.c', 'step.c')
 hosted_sources += files('heap.c')

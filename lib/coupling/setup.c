@@ -159,7 +159,8 @@ abot_status abot_coupling_init(void *memory, size_t memory_size, const abot_rbn 
     for (uint32_t i = 0; i < o->sensor_count; i++) {
         c->thresholds[i] = o->thresholds ? o->thresholds[i] : o->threshold;
         c->best_nodes[i] = o->sensor_nodes ? o->sensor_nodes[i]
-                                           : abot_coupling_draw_free_node(c, c->best_nodes, i);
+                                           : abot_coupling_draw_free_node(c, &c->progress.random,
+                                                                          c->best_nodes, i);
     }
     abot_coupling_begin_epoch(c);
     return ABOT_OK;

@@ -116,6 +116,7 @@ static abot_status find_all(search *s, const abot_rbn *rbn, abot_error *error) {
     }
     ABOT_ASSERT(s->found->cycles.count > 0);
     /* The cycles come nearly in order, of which qsort makes use and a heap would not. */
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): every network has a cycle.
     qsort(s->found->cycles.items, s->found->cycles.count, sizeof(abot_cycle), largest_basin_first);
     return ABOT_OK;
 }

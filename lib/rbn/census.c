@@ -4,8 +4,7 @@ enum {
     WALKS = 64,
     /* Chosen: a low `max_states` should not refuse a network for its transients. */
     LEAST_PATIENCE = 1 << 16,
-    /* Tuned: so many rounds of walks in a row that find nothing cost about one call of the solver.
-     */
+    /* Chosen: after so many rounds of walks in a row that find nothing, the solver takes over. */
     IDLE_ROUNDS = 4
 };
 

@@ -11,7 +11,7 @@
 
 enum {
     MOST_EXCLUDED_VALUES = 1 << 28, /* chosen: the solver keeps them in 1 GiB */
-    /* Tuned, in the units of abot_rbn_spend(). */
+    /* Chosen, in the units of abot_rbn_spend(). */
     EFFORT_A_LITERAL = 32,
     EFFORT_A_POLL = 1 << 14
 };

@@ -1,6 +1,5 @@
 """The benchmarks of Boolean networks."""
 
-import shutil
 import subprocess
 import time
 from collections.abc import Iterator
@@ -40,7 +39,9 @@ def solve(model: Path) -> Timed:
 
 
 def solve_with_boolnet(folder: Path, model: Path) -> Timed:
-    shutil.copyfile(model, folder / "large.bnet")
+    # BoolNet needs the header first, and some of the models have none.
+    rules = [line for line in model.read_text().splitlines() if not line.startswith("targets")]
+    (folder / "large.bnet").write_text("\n".join(["targets, factors", *rules, ""]))
     seconds, rows = run_boolnet(folder, "large")
     return Timed(seconds, transitions(rows, (folder / "names").read_text().split()))
 

@@ -1,1 +1,1 @@
-c_tests += ['coupling/adapt', 'coupling/resume', 'coupling/tick']
+c_tests += ['coupling/adapt', 'coupling/resume', 'coupling/screen', 'coupling/tick']

@@ -13,8 +13,8 @@ static void assert_same_dynamics(const abot_rbn *first, const abot_rbn *second) 
     abot_rbn_state *running = state_for(second, 0, 0), *original = state_for(first, 0, 0);
     /* The plain model has only tables, so a formula is stepped beside its original. */
     bool has_tables = info_of(first).max_in_degree <= ABOT_RBN_MAX_IN_DEGREE;
-    plain_network plain =
-        has_tables ? plain_copy(first) : (plain_network){nodes, .values = malloc(nodes)};
+    plain_network plain = has_tables ? plain_copy(first)
+                                     : (plain_network){nodes, .values = malloc((size_t)nodes + 1)};
     abot_random random;
     abot_random_init(&random, 1, 0);
     for (int start = 0; start < 4; start++) {

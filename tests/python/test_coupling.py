@@ -110,3 +110,10 @@ def test_a_mistake_is_named_and_changes_nothing(call, kind, words):
     with pytest.raises(kind, match=words):
         call(controller)
     assert controller.to_bytes() == before
+
+
+def test_screening_gives_each_motors_activity_and_response():
+    network = ab.rbn.BooleanNetwork.parse_bnet("left, 1\nright, !(a | b)\na, 0\nb, 0")
+    found = ab.coupling.Coupling(network, sensor_count=1).screen()
+    assert found.activities.tolist() == [1, 0.5] and found.responses.tolist() == [0, 1]
+    assert found.promise == 0.5

@@ -139,7 +139,7 @@ TEST(too_much_to_list_is_refused_with_its_cause) {
     assert_too_much(shift_register(5, "x4"), 31, "too many attractors");
 
     abot_rbn *rbns[] = {network_of_text("y, a & b & c & d"), shift_register(5, "x4")};
-    for (uint32_t i = 0; i < COUNT_OF(rbns); i++) {
+    for (uint32_t i = 0; i < 2; i++) {
         abot_rbn_attractors *attractors;
         assert_ok(abot_rbn_attractors_solve(rbns[i], 16U << i, NULL, NULL, &attractors, &error));
         abot_rbn_attractors_destroy(attractors);

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 from typing import Any
@@ -10,13 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from adaptbot._c import coupling as c
-from adaptbot._core.arrays import converted, copied, selection
+from adaptbot._core.arrays import Array, converted, copied, selection
 from adaptbot._core.ffi import filled
 from adaptbot._core.handle import Borrowing, Path, checked
 from adaptbot.errors import ArgumentError
 from adaptbot.rbn import Bits, BooleanNetwork, Node, _values_of
 
-__all__ = ["Coupling", "CouplingStats"]
+__all__ = ["Coupling", "CouplingStats", "Screening"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -35,6 +36,18 @@ class CouplingStats:
     """Each sensor's node in the best coupling."""
     trial_nodes: NDArray[np.uint32]
     """Each sensor's node in this epoch."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Screening:
+    """How a network's motors answer its sensors, over random couplings."""
+
+    promise: float
+    """From 0 to 1: high if one motor keeps running while the sensors switch another."""
+    activities: Array
+    """The share of the steps in which each motor was on."""
+    responses: Array
+    """The mean change in that share, up or down, when a quarter of the sensors came on."""
 
 
 class Coupling(Borrowing):
@@ -139,6 +152,15 @@ class Coupling(Borrowing):
     def copy(self) -> Coupling:
         """Another controller that goes on exactly as this one would."""
         return self.from_bytes(self._network, self.to_bytes())
+
+    def screen(self) -> Screening:
+        """Judges the network, with no robot. Of the controller, only the nodes' values change.
+
+        Most random networks never learn a task. Screen a dozen or two, and keep the most promising.
+        """
+        (activities, responses), promise = np.empty((2, self._motors)), ctypes.c_double()
+        c.abot_coupling_screen(self._handle, activities, responses, self._motors, promise)
+        return Screening(promise=promise.value, activities=activities, responses=responses)
 
     def step(self, readings: ArrayLike) -> NDArray[np.float32]:
         """Gives each motor's command. Readings must be finite, except those of blind sensors."""

@@ -196,6 +196,10 @@ static void drive_coupling(void *coupling, const void *rbn) {
     (void)rbn;
     abot_coupling_options o = {sizeof o};
     CALL(abot_coupling_get_options, coupling, &o);
+    double activities[NODES], responses[NODES], promise = 0;
+    CALL(abot_coupling_screen, wild(coupling), wild(activities), wild(responses),
+         wild_length(o.motor_count), wild(&promise));
+    assert_within(promise, 0, 1);
     for (int epoch = 0; epoch < 5; epoch++) {
         float readings[NODES] = {wild(1.0F), wild(2.0F)}, commands[NODES] = {0};
         uint8_t blind[NODES] = {wild((uint8_t)(epoch % 2))};

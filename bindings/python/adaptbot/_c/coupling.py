@@ -5,6 +5,7 @@ from adaptbot._core.ffi import Function, Opaque, Struct
 from ctypes import POINTER, c_char_p, c_double, c_float, c_size_t, c_uint32, c_uint64, c_uint8, c_void_p
 
 ABOT_COUPLING_MAX_SIGNALS = 4096
+ABOT_COUPLING_SCREEN_STEPS = 2048
 abot_coupling = Opaque("abot_coupling", changes=True)
 class abot_coupling_options(Struct):
     _fields_ = (("struct_size", c_uint32), ("sensor_count", c_uint32), ("motor_count", c_uint32), ("max_moves", c_uint32), ("explore_epochs", c_uint32), ("exploit_epochs", c_uint32), ("seed", c_uint64), ("reevaluation_weight", c_double), ("initial_score", c_double), ("threshold", c_float), ("motor_off", c_float), ("motor_on", c_float), ("padding", c_uint32), ("thresholds", POINTER(c_float)), ("sensor_nodes", POINTER(c_uint32)), ("motor_nodes", POINTER(c_uint32)), ("pointer_padding", c_void_p),)
@@ -16,6 +17,7 @@ abot_coupling_size = Function("adaptbot", "abot_coupling_size", checked_status, 
 abot_coupling_init = Function("adaptbot", "abot_coupling_init", checked_status, ("memory", c_void_p), ("memory_size", c_size_t), ("rbn", abot_rbn), ("options", POINTER(abot_coupling_options)), ("coupling", POINTER(c_void_p)), ("error", POINTER(abot_error)))
 abot_coupling_destroy = Function("adaptbot", "abot_coupling_destroy", None, ("coupling", abot_coupling))
 abot_coupling_copy = Function("adaptbot", "abot_coupling_copy", checked_status, ("to", abot_coupling), ("from", abot_coupling), ("error", POINTER(abot_error)))
+abot_coupling_screen = Function("adaptbot", "abot_coupling_screen", checked_status, ("coupling", abot_coupling), ("activities", POINTER(c_double)), ("responses", POINTER(c_double)), ("motor_count", c_size_t), ("promise", POINTER(c_double)), ("error", POINTER(abot_error)))
 abot_coupling_step = Function("adaptbot", "abot_coupling_step", checked_status, ("coupling", abot_coupling), ("readings", POINTER(c_float)), ("sensor_count", c_size_t), ("commands", POINTER(c_float)), ("motor_count", c_size_t), ("error", POINTER(abot_error)))
 abot_coupling_end_epoch = Function("adaptbot", "abot_coupling_end_epoch", checked_status, ("coupling", abot_coupling), ("score", c_double), ("error", POINTER(abot_error)))
 abot_coupling_set_blind = Function("adaptbot", "abot_coupling_set_blind", checked_status, ("coupling", abot_coupling), ("blind", POINTER(c_uint8)), ("sensor_count", c_size_t), ("error", POINTER(abot_error)))
