@@ -18,7 +18,7 @@ example_common = declare_dependency(
 # Each program's sources, and what else it needs. One that lacks any of that is left out.
 programs = {
   'arm': ['cases', 'least_squares', 'main', 'map', 'searches', 'study'],
-  'boolean_robot': ['conditions', 'life', 'main', 'report', 'study', 'tasks'],
+  'boolean_robot': ['conditions', 'life', 'main', 'networks', 'report', 'study', 'tasks'],
   'foraging': [
     'affiliation', 'fault', 'leader', 'main', 'models', 'pen', 'regime', 'reward', 'robot', 'study',
     'trace',

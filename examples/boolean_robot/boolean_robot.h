@@ -33,6 +33,11 @@ typedef struct task {
     int decimals; /* with which to print a score */
 } task;
 
+/* The paper's bar for learning to avoid collisions, as a share that suits either task. */
+static inline double good_score(const task *t) {
+    return t->perfect_score / 3;
+}
+
 typedef struct condition {
     char name[16];
     abot_fault_kind kind;
@@ -43,8 +48,10 @@ typedef struct experiment {
     common_flags flags;
     const task *task;
     uint64_t replicas;
-    uint64_t epochs; /* before the fault, and again after it */
+    uint64_t epochs;     /* before the fault, and again after it */
+    uint64_t candidates; /* the networks from which each robot's is chosen */
     double reevaluation_weight;
+    bool sticks; /* where it touches a wall, in place of sliding */
     condition conditions[MOST_CONDITIONS];
     size_t condition_count;
 } experiment;
@@ -66,7 +73,9 @@ typedef struct replica {
 
 typedef enum robot_kind {
     INFORMED, /* keeps what it learned before the fault */
-    CLUELESS  /* starts again */
+    CLUELESS, /* starts again */
+    FROZEN,   /* keeps its best coupling, and adapts no more */
+    ROBOT_KINDS
 } robot_kind;
 
 /* tasks.c */
@@ -83,9 +92,14 @@ void add_every_condition(experiment *e);
 /* The paper's final score, or NaN if it gives none. */
 double published_score(const experiment *e, const char *name, robot_kind kind);
 
+/* networks.c */
+abot_rbn *choose_network(const experiment *e, uint64_t seed);
+/* The steps spent on one robot's screening, as a share of its ticks before the fault. */
+double screening_cost(const experiment *e);
+
 /*
- * life.c. `scores` gets one for each exploitation epoch: in recover(), the informed robot's and
- * then the clueless one's. `paths` may be NULL.
+ * life.c. `scores` gets one for each exploitation epoch: in recover(), for each kind of robot in
+ * turn. `paths` may be NULL.
  */
 replica learn(const experiment *e, uint64_t number, double *scores, FILE *paths);
 void recover(const experiment *e, const replica *r, const condition *c, double *scores,
@@ -104,7 +118,8 @@ typedef struct curve {
 } curve;
 
 typedef struct findings {
-    curve healthy, faulty[MOST_CONDITIONS][2];
+    curve healthy, faulty[MOST_CONDITIONS][ROBOT_KINDS];
+    uint64_t good_count; /* robots above good_score() before the fault */
     uint64_t first_learners[TRACED];
     size_t traced_count;
 } findings;

@@ -70,7 +70,7 @@ double published_score(const experiment *e, const char *name, robot_kind kind) {
         {"random12", {{550, 500}, {0.13, NAN}}}, {"random24", {{480, 490}, {0.00, NAN}}},
     };
     for (size_t i = 0; i < COUNT_OF(published); i++)
-        if (strcmp(published[i].name, name) == 0)
+        if (kind != FROZEN && strcmp(published[i].name, name) == 0)
             return published[i].scores[e->task->kind][kind];
     return NAN;
 }

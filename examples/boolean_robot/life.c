@@ -36,13 +36,22 @@ static abot_arena_pose pose_in(const abot_arena *arena) {
 typedef struct robot {
     abot_arena *arena; /* each has a world of its own */
     abot_coupling *controller;
-    abot_arena_pose start; /* of this epoch */
+    abot_arena_pose start, before; /* this epoch, and this tick */
     float readings[SENSORS], strongest, speeds[WHEELS];
     double score;
+    bool is_frozen;
 } robot;
 
+/* The arena's robots slide along walls. This takes back the travel of a tick that met one. */
+static void stick(abot_arena *arena, abot_arena_pose before) {
+    abot_arena_pose after = pose_in(arena);
+    abot_error error;
+    if (after.touching)
+        check(abot_arena_place_robot(arena, 0, before.x, before.y, after.heading, &error), &error);
+}
+
 /*
- * Each part of a tick waits for the one before it, so the processor is idle less if two robots take
+ * Each part of a tick waits for the one before it, so the processor is idle less if robots take
  * turns at each.
  */
 static void tick(const task *t, robot *robots, size_t count) {
@@ -70,13 +79,18 @@ typedef struct trace {
 } trace;
 
 /* Runs one epoch, and tells each controller its score. */
-static void run_epoch(const task *t, robot *robots, size_t count, trace path) {
+static void run_epoch(const experiment *e, robot *robots, size_t count, trace path) {
+    const task *t = e->task;
     for (robot *r = robots; r < robots + count; r++) {
         r->start = pose_in(r->arena);
         r->score = 0;
     }
     for (int i = 0; i < t->ticks; i++) {
+        for (robot *r = robots; e->sticks && r < robots + count; r++)
+            r->before = pose_in(r->arena);
         tick(t, robots, count);
+        for (robot *r = robots; e->sticks && r < robots + count; r++)
+            stick(r->arena, r->before);
         if (path.file && i % 5 == 0) {
             abot_arena_pose pose = pose_in(robots->arena);
             fprintf(path.file, "%s,%s,%" PRIu64 ",%.4f,%.4f\n", path.condition, path.stage,
@@ -87,25 +101,21 @@ static void run_epoch(const task *t, robot *robots, size_t count, trace path) {
         if (t->kind == PHOTOTAXIS)
             r->score = distance_to_light(r->start) - distance_to_light(pose_in(r->arena));
         abot_error error;
-        check(abot_coupling_end_epoch(r->controller, r->score, &error), &error);
+        if (!r->is_frozen)
+            check(abot_coupling_end_epoch(r->controller, r->score, &error), &error);
     }
 }
 
 /* Runs a trial coupling, and then the best one, whose score is left in each robot. */
-static void explore_and_exploit(const task *t, robot *robots, size_t count, trace path) {
-    run_epoch(t, robots, count, (trace){0});
-    run_epoch(t, robots, count, path);
+static void explore_and_exploit(const experiment *e, robot *robots, size_t count, trace path) {
+    run_epoch(e, robots, count, (trace){0});
+    run_epoch(e, robots, count, path);
 }
 
 replica learn(const experiment *e, uint64_t number, double *scores, FILE *paths) {
     replica r = {.number = number};
     abot_random_init(&r.random, e->flags.seed, number);
-    abot_rbn_options options;
-    abot_rbn_options_init(&options, sizeof options);
-    options.seed = abot_random_bits(&r.random);
-    options.output_count = WHEELS;
-    abot_error error;
-    check(abot_rbn_create(&options, &r.network, &error), &error);
+    r.network = choose_network(e, abot_random_bits(&r.random));
     r.controller = create_controller(e, r.network, abot_random_bits(&r.random));
     abot_arena *arena = build_arena(e->task, abot_random_bits(&r.random));
     add_footbot(arena, choose_start(e->task, arena, &r.random));
@@ -117,7 +127,7 @@ replica learn(const experiment *e, uint64_t number, double *scores, FILE *paths)
     for (size_t i = 0; i < count && sum + e->task->perfect_score * (double)(count - i) > needed;
          i++) {
         trace path = {i == count - 1 ? paths : NULL, "healthy", "before", number};
-        explore_and_exploit(e->task, &healthy, 1, path);
+        explore_and_exploit(e, &healthy, 1, path);
         sum += scores[i] = healthy.score;
     }
     r.mean_score = sum / (double)count;
@@ -151,27 +161,32 @@ static robot broken_robot(const experiment *e, const replica *r, const condition
     abot_random random = r->random;
     abot_coupling *controller = create_controller(e, r->network, abot_random_bits(&random));
     abot_error error;
-    if (kind == INFORMED)
+    if (kind != CLUELESS)
         check(abot_coupling_copy(controller, r->controller, &error), &error);
+    /* Failing the trial that is due brings back the best coupling, whose epoch then never ends. */
+    if (kind == FROZEN)
+        check(abot_coupling_end_epoch(controller, -e->task->perfect_score, &error), &error);
     abot_arena *arena = build_arena(e->task, abot_random_bits(&random));
     add_footbot(arena, r->pose);
     inflict(e->task, c, arena, controller, &random);
-    return (robot){arena, controller};
+    return (robot){arena, controller, .is_frozen = kind == FROZEN};
 }
 
 void recover(const experiment *e, const replica *r, const condition *c, double *scores,
              FILE *paths) {
-    robot twins[] = {broken_robot(e, r, c, INFORMED), broken_robot(e, r, c, CLUELESS)};
+    robot triplets[ROBOT_KINDS];
+    for (robot_kind kind = 0; kind < ROBOT_KINDS; kind++)
+        triplets[kind] = broken_robot(e, r, c, kind);
     for (size_t i = 0, count = exploitations(e); i < count; i++) {
         trace path = {i == 0 || i == count - 1 ? paths : NULL, c->name, i == 0 ? "after" : "end",
                       r->number};
-        explore_and_exploit(e->task, twins, COUNT_OF(twins), path);
-        scores[i] = twins[INFORMED].score;
-        scores[count + i] = twins[CLUELESS].score;
+        explore_and_exploit(e, triplets, ROBOT_KINDS, path);
+        for (size_t kind = 0; kind < ROBOT_KINDS; kind++)
+            scores[kind * count + i] = triplets[kind].score;
     }
-    for (size_t i = 0; i < COUNT_OF(twins); i++) {
-        abot_arena_destroy(twins[i].arena);
-        abot_coupling_destroy(twins[i].controller);
+    for (size_t i = 0; i < ROBOT_KINDS; i++) {
+        abot_arena_destroy(triplets[i].arena);
+        abot_coupling_destroy(triplets[i].controller);
     }
 }
 

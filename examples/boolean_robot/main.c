@@ -9,7 +9,7 @@
 static void read_request(int argc, char **argv, experiment *e) {
     const char *task_name = "collision", *faults = NULL;
     bool every_fault = false;
-    *e = (experiment){.replicas = 500, .epochs = 480, .reevaluation_weight = 0.5};
+    *e = (experiment){.replicas = 500, .epochs = 480, .candidates = 1, .reevaluation_weight = 0.5};
     const flag flags[] = {
         {"task", "NAME", "collision (the default) or phototaxis", .text = &task_name},
         {"replicas", "N", "robots, each with its own network (default 500; the paper has 2500)",
@@ -22,6 +22,10 @@ static void read_request(int argc, char **argv, experiment *e) {
          .count = &e->epochs, .least = 2 * WINDOW, .most = 100000},
         {"reevaluation", "W", "weight of the best coupling's new score; 0 is none (default 0.5)",
          .number = &e->reevaluation_weight, .most = 1},
+        {"screen", "N", "give each robot the most promising of N networks; try 16 (default 1)",
+         .count = &e->candidates, .least = 1, .most = 10000},
+        {"no-sliding", NULL, "a robot that meets a wall sticks there, until it turns away",
+         .is_set = &e->sticks},
     };
     e->flags = parse_flags(argc, argv,
                            "Robots run by Boolean networks learn a task, break, and adapt online.",

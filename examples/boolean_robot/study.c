@@ -15,9 +15,9 @@ typedef struct batch {
     double *scores;
 } batch;
 
-/* A replica's runs after the fault: informed and clueless, for each condition. */
+/* A replica's runs after the fault: one of each kind, for each condition. */
 static size_t recoveries(const experiment *e) {
-    return 2 * e->condition_count;
+    return ROBOT_KINDS * e->condition_count;
 }
 
 static double *healthy_scores(const batch *b, size_t place) {
@@ -42,7 +42,8 @@ static void recover_one(void *context, size_t index, uint32_t worker) {
                       (double)b->first +
                           (double)(b->count * index) / (double)(b->learner_count * count),
                       (double)b->e->replicas);
-    recover(b->e, &b->replicas[place], &b->e->conditions[c], faulty_scores(b, place, 2 * c), NULL);
+    recover(b->e, &b->replicas[place], &b->e->conditions[c],
+            faulty_scores(b, place, ROBOT_KINDS * c), NULL);
 }
 
 /* Welford's method. */
@@ -70,17 +71,19 @@ static void run_batch(batch *b, abot_pool *pool, findings *found) {
     const experiment *e = b->e;
     abot_pool_run(pool, b->count, learn_one, b);
     b->learner_count = 0;
-    for (size_t place = 0; place < b->count; place++)
+    for (size_t place = 0; place < b->count; place++) {
         if (b->replicas[place].mean_score > e->task->learner_score)
             b->learners[b->learner_count++] = place;
+        found->good_count += b->replicas[place].mean_score > good_score(e->task);
+    }
     abot_pool_run(pool, b->learner_count * e->condition_count, recover_one, b);
 
     for (size_t i = 0; i < b->learner_count; i++) {
         size_t place = b->learners[i];
         add_to_curve(&found->healthy, healthy_scores(b, place), exploitations(e));
         for (size_t run = 0; run < recoveries(e); run++)
-            add_to_curve(&found->faulty[run / 2][run % 2], faulty_scores(b, place, run),
-                         exploitations(e));
+            add_to_curve(&found->faulty[run / ROBOT_KINDS][run % ROBOT_KINDS],
+                         faulty_scores(b, place, run), exploitations(e));
         if (found->traced_count < TRACED)
             found->first_learners[found->traced_count++] = b->replicas[place].number;
     }
@@ -114,5 +117,5 @@ void study(const experiment *e, findings *found) {
 void destroy_findings(const experiment *e, findings *found) {
     free(found->healthy.epochs);
     for (size_t run = 0; run < recoveries(e); run++)
-        free(found->faulty[run / 2][run % 2].epochs);
+        free(found->faulty[run / ROBOT_KINDS][run % ROBOT_KINDS].epochs);
 }

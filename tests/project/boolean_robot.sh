@@ -16,6 +16,13 @@ diff <(grep blind5 one/curves.csv) <(grep blind5 alone/curves.csv) ||
 ! cmp -s {alone,stubborn}/summary.csv || fail "--reevaluation changes nothing"
 holds "$(summary one healthy learner_share) * 40" == "$(summary one healthy learners)"
 holds "$(summary one random24 informed_final)" '<' "$(summary one none informed_final)"
+# With every sensor blind no coupling matters, so adapting or not makes no difference.
+"$robot" "${short[@]}" --fault blind24,blind12 --out blind
+holds "$(summary blind blind24 frozen_final)" == "$(summary blind blind24 informed_final)"
+holds "$(summary blind blind12 frozen_final)" '<' "$(summary blind blind12 informed_final)"
+"$robot" "${short[@]}" --fault none --screen 8 --out screened
+holds "$(summary screened healthy informed_final)" '>' "$(summary one healthy informed_final)"
+holds "0 + ($(summary screened healthy screening_cost) - 8 * 2048 / (40 * 450)) ^ 2" '<' 1e-10
 
 "$robot" --task phototaxis --replicas 6 --epochs 44 --study --out study
 holds "$(grep -c ',clueless_final,' study/summary.csv)" == 27

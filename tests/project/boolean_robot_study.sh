@@ -18,6 +18,13 @@ agrees collision none 580 30
 agrees collision blind24 90 30
 agrees collision random24 480 30
 holds "$(summary collision none informed_early)" '>' "2 * $(summary collision none clueless_early)"
+holds "$(summary collision random24 frozen_final)" '<' "$(summary collision random24 informed_final)"
+
+"$robot" --replicas 200 --fault none --screen 16 --out screened
+holds "$(summary screened healthy learner_share) / (1 + $(summary screened healthy screening_cost))" \
+    '>' "2 * $(summary collision healthy learner_share)"
+"$robot" --replicas 200 --fault none --no-sliding --out sticking
+holds "$(summary sticking healthy learners)" '<' "0.5 * $(summary collision healthy learners)"
 
 "$robot" --task phototaxis --replicas 100 --fault wheels2,random24 --out phototaxis
 agrees phototaxis healthy 0.27 0.015

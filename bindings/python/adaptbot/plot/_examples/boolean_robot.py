@@ -18,7 +18,7 @@ FAULTS = SENSOR_FAULTS | {"wheels": "Slowed wheels"}
 STAGES = {"before": "before the fault", "after": "just after {}", "end": "at the end, with {}"}
 LONGEST_PATH = 0.9
 """Metres: an epoch of phototaxis at full speed."""
-ROBOTS = {"informed": "-", "clueless": ":"}
+ROBOTS = {"informed": "-", "clueless": ":", "frozen": "--"}
 
 
 def panels(results: Folder) -> Iterator[Panel]:
@@ -64,7 +64,7 @@ def _spread(names: list[str]) -> list[str]:
 def _recovery(curves: Any, names: list[str], title: str, unit: str, axes: Axes) -> None:
     colours = {"healthy": "0.2", "none": "0.55"} | dict(zip(names, ("C0", "C3"), strict=False))
     for (name, robot), rows in curves.groupby(["condition", "robot"], sort=False):
-        if name not in colours or (name == "none" and robot == "clueless" and names):
+        if name not in colours or (name == "none" and robot != "informed" and names):
             continue
         epochs = rows["epoch"] - (rows["epoch"].max() if name == "healthy" else 0)
         label = plain(name if name == "healthy" else f"{name}, {robot}")
