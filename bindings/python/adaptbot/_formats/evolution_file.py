@@ -32,8 +32,8 @@ class _Function(Program):
     """Its checkpoint outlives an upgrade, which may move Python and this package."""
 
     def _identity(self) -> list[str]:
-        *_, function, _folder = self.command
-        return ["function", str(function)]
+        *_, function, _folder = super()._identity()
+        return ["function", function]
 
 
 @dataclass(frozen=True)
