@@ -101,10 +101,24 @@ def test_behaviours_give_the_same_alarms_as_csv_and_as_a_bag(cli):
     for field in "/state.data", "/state", "state":
         assert alarms(cli, "watch", "log", "--baseline", "healthy", "--behaviour", field) == [alarm]
 
+    for pair in ("log", "--baseline", "healthy.csv"), ("log.csv", "--baseline", "healthy"):
+        assert alarms(cli, "watch", *pair, "--behaviour", "/state.data") == [alarm]
+
     rows = [(t / 10, "/state", MAKE.text(b)) for t, b in events(60, 2)]
     write_bag("hung", [*rows, (rows[-1][0] + 100, "/camera", MAKE.text(""))])
     (alarm,) = alarms(cli, "watch", "hung", "--baseline", "healthy", "--behaviour", "/state")
     assert alarm["kind"] == "stuck"
+
+
+def test_a_text_has_a_column_for_a_field_only_if_there_is_no_doubt():
+    def first(header):
+        Path("log.csv").write_text(f"time,{header}\n{EPOCH},a,b\n{EPOCH + 1},c,d\n")
+        return visits("log.csv", "/robot.mode")[0][1]
+
+    assert [first(x) for x in ("x,behaviour", "mode,x", "mode,/robot.mode")] == list("bab")
+    for header in "mode,behaviour", "behaviour,/robot.modes":
+        with pytest.raises(ab.FormatError, match="there is no column"):
+            first(header)
 
 
 def test_a_stamp_that_leaps_alone_is_a_clock_that_was_set_and_not_a_freeze(cli):
@@ -258,7 +272,7 @@ def test_time_after_the_signals_stop_is_unjudged(cli):
 def test_what_a_recording_holds_is_listed(cli):
     write_bag("bag", run_of(SHORT))
     watch = "watch", "bag", "--baseline", "bag"
-    joints = "/js (sensor_msgs/msg/JointState, 400 messages): name, position[hip] and 1 more"
+    joints = "/js (sensor_msgs/msg/JointState, 400 messages): name, position[hip] [knee]"
     for flags in (), ("--signals", "/joints.position"):
         assert ": no topic " in complaint(cli, *watch, *flags)
         assert joints in cli.err and "/go (std_msgs/msg/Float64MultiArray, 400" in cli.err
@@ -271,6 +285,25 @@ def test_what_a_recording_holds_is_listed(cli):
     assert "not a bag" in complaint(cli, "watch", "other", "--baseline", "other")
     os.rename("other.bag", "other/other.bag")
     assert "other.bag holds no bag" in complaint(cli, "watch", "other", "--baseline", "other")
+
+
+def test_a_guess_leads_to_the_right_command(cli):
+    write_bag("bag", run_of(SHORT))
+    assert "no topic is named" in complaint(cli, "watch", "bag") and "/go (std_msgs" in cli.err
+    assert "give --baseline" in complaint(cli, "watch", "bag", *FIELDS)
+    watch = "watch", "bag", "--baseline", "bag"
+    assert "name TOPIC.FIELD" in complaint(cli, *watch, "--topic", "/js")
+    for guess, meant in {
+        "position*": "/js.position",
+        "/js/position/*": "/js.position",
+        "js.position.knee": "/js.position[knee]",
+        "/go:data": "/go.data",
+    }.items():
+        assert f"did you mean '{meant}'?" in complaint(cli, *watch, "--signals", guess)
+
+    Path("old.csv").write_text("time,hip\n" + "".join(f"{x[0]},{x[1]}\n" for x in SHORT))
+    said = complaint(cli, "watch", "bag", "--baseline", "old.csv", "--signals", "hip")
+    assert "the baseline's columns, by the same names: 'hip'" in said
 
 
 @pytest.mark.parametrize("form", ["mcap", "sqlite3", "ros1"])
@@ -390,6 +423,19 @@ def test_a_ulog_has_microseconds_and_instances_and_may_be_torn(cli, caplog):
     assert "cut short" in caplog.text
     assert "no topic is named" in complaint(cli, "watch", "log", "--baseline", "log")
     assert "servo/1 (servo, 400 messages): angle\n" in cli.err
+
+
+def test_a_ulog_ends_with_its_other_topics_but_not_with_a_stamp_of_another_boot(cli):
+    formats, messages = flight(SHORT)
+    write_ulog("healthy", *flight(HEALTHY))
+    write_ulog("silent", formats, [x for i, x in enumerate(messages) if i < 600 or x[0] == "go"])
+    watch = "watch", "silent", "--baseline", "healthy", "--signals", "servo", "servo/1"
+    assert "unjudged" in complaint(cli, *watch)
+
+    formats["mission"] = "uint64_t timestamp;uint8_t count;", "QB"
+    write_ulog("log", formats, [*messages, ("mission", 0, nanoseconds(1000) // 1000, 1)])
+    log = Log("log")
+    assert list(log.channels("*angle")) and log.coverage.seconds < 8.1
 
 
 def test_a_missing_extra_gets_one_line(cli, monkeypatch):

@@ -5,13 +5,21 @@ from __future__ import annotations
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
 
 from adaptbot._core.system import needing_extra
 from adaptbot._core.words import count_of
-from adaptbot._formats.bag_files import LOST, ZSTD, BagFile, Channel, decompressed, open_file
+from adaptbot._formats.bag_files import (
+    LOST,
+    ZSTD,
+    BagFile,
+    Channel,
+    Record,
+    decompressed,
+    open_file,
+)
 from adaptbot._formats.messages import Message, message_of
 from adaptbot.errors import FormatError
 
@@ -37,6 +45,7 @@ class Bag:
         self.end = 0.0
         """When the last message was received."""
         self._counts: Counter[str] = Counter()
+        self._counts_in: dict[BagFile, Counter[int]] = {}
         self._types: dict[str, str] = {}
         total = sum(
             self._count(file, f"{file.path.name}: " * path.is_dir()) for file in self._files
@@ -71,7 +80,7 @@ class Bag:
         return paths, count
 
     def _count(self, file: BagFile, prefix: str) -> int:
-        counts: Counter[int] = Counter()
+        counts = self._counts_in[file] = Counter()
         last = 0
         for number, received, _ in file.records(()):
             counts[number] += 1
@@ -101,7 +110,7 @@ class Bag:
         time, undecoded = 0.0, 0
         for file in self._files:
             channels = {number: x for number, x in file.channels.items() if x.topic == topic}
-            for number, received, data in file.records(channels) if channels else ():
+            for number, received, data in self._records(file, channels):
                 if channel := channels.get(number):
                     time, decode = received / 10**9, self._decoder(channel)
                     if channel.encoding == "cdr" and data.startswith(ZSTD):
@@ -116,6 +125,15 @@ class Bag:
         if undecoded and undecoded == self._counts[topic]:
             del self._undecoded[topic]
             raise FormatError(f"no message on {topic} fits the definition of {self._types[topic]}")
+
+    def _records(self, file: BagFile, channels: Collection[int]) -> Iterator[Record]:
+        """Up to those channels' last, since many a topic speaks only at the start, or never."""
+        left = sum(self._counts_in[file][number] for number in channels)
+        for record in file.records(channels) if channels else ():
+            if not (left or file.has_damage):
+                return
+            left -= record[0] in channels
+            yield record
 
     def _decoder(self, channel: Channel) -> Callable[[bytes], Any]:
         if channel not in self._decoders:

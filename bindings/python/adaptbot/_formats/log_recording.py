@@ -7,7 +7,6 @@ import heapq
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -22,7 +21,7 @@ from adaptbot._formats.log_channels import choose, matches, matching
 from adaptbot._formats.log_sampler import Timing, sampler_for
 from adaptbot._formats.log_timeline import STEPS_IN_A_GAP
 from adaptbot._formats.messages import Message
-from adaptbot._formats.table_header import listing
+from adaptbot._formats.table_header import Lacking, listing
 from adaptbot._formats.ulog import ULOG, Ulog
 from adaptbot.errors import FormatError
 
@@ -48,12 +47,25 @@ def _may_name(pattern: str, topic: str) -> bool:
 
 
 def _outline(names: Sequence[str], topic: str) -> str:
-    """Fields for a listing, with each array once."""
+    """Fields for a listing, with each array once, and the names of its items if they have any."""
     fields: dict[str, list[str]] = {}
     for name in (x.removeprefix(f"{topic}.") for x in names):
         fields.setdefault(re.sub(r"\[.*?\]", "[*]", name), []).append(name)
-    parts = [f"{x[0]} and {len(x) - 1} more" if x[1:] else x[0] for x in fields.values()]
+    parts = []
+    for first, *others in fields.values():
+        if "[0]" in first or len(others) > _MOST_LISTED:
+            parts.append(first + f" and {len(others)} more" * bool(others))
+        else:
+            parts.append(" ".join([first, *(name[name.index("[") :] for name in others)]))
     return ", ".join(parts[:_MOST_LISTED]) + ", ..." * (len(parts) > _MOST_LISTED) or "no fields"
+
+
+def _meant(pattern: str, names: Sequence[str]) -> list[str]:
+    """What a pattern may stand for, if it lacks its topic or has another tool's separators."""
+    words = re.findall(r"\w+", pattern)
+    form = re.compile(r".*?\b" + r"\W+".join(words) + r"[^.\[]*", re.IGNORECASE)
+    found = {match[0]: None for name in names if words and (match := form.match(name))}
+    return [] if matching(names, pattern) else list(found)
 
 
 class Recording:
@@ -103,18 +115,22 @@ class Recording:
             fault = (
                 "no topic is named" if pattern == "behaviour" else f"no topic matches {pattern!r}"
             )
+        listed: list[str] = []
         for topic, (kind, count) in topics.items():
             names = [name for name, its in self._topics.items() if its == topic]
             try:
-                for message in islice(self._source.messages(topic), 0 if names else 1):
-                    names += message.names
+                sound = (x.names for x in self._source.messages(topic) if not x.is_lost)
+                names = names or list(next(sound, ()))
+                listed += names
                 fields = _outline(names, topic)
             except FormatError as error:
                 fields = str(error)
             self._remark(f"{topic} ({kind}, {count_of(count, 'message')}): {fields}")
         if not topics:
             return FormatError("there is no topic in it that can be read")
-        return FormatError(
+        if pattern != "behaviour" and (meant := _meant(pattern, listed)):
+            return Lacking(f"{fault}: did you mean {'one of ' * (len(meant) > 1)}{listing(meant)}?")
+        return Lacking(
             f"{fault}: give --behaviour or --signals a TOPIC.FIELD of {listing(list(topics))}"
         )
 

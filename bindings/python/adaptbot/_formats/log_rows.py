@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import csv
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from operator import itemgetter
@@ -68,9 +69,11 @@ class Layout:
         if self.patterns:
             return self.resolved(names).place(names)
         keys = [_key(name) for name in names]
-        wanted = [*self.others, *((name, "--time") for name in self.time)]
-        if self.period and _key(self.time[0]) not in keys:
-            wanted = list(self.others)
+        wanted = list(self.others)
+        if [flag for _, flag in wanted].count("--behaviour") == 1:
+            wanted[0] = _in_place_of(wanted[0][0], keys), "--behaviour"
+        if not self.period or _key(self.time[0]) in keys:
+            wanted += [(name, "--time") for name in self.time]
         for name, flag in reversed(wanted):
             if _key(name) not in keys:
                 advice = ", or give the rows' --period" * (flag == "--time")
@@ -82,6 +85,14 @@ class Layout:
 
 def _key(name: str) -> str:
     return name.strip().casefold().replace("behavior", "behaviour")
+
+
+def _in_place_of(name: str, keys: Sequence[str]) -> str:
+    """The column for a recording's TOPIC.FIELD, in a text that is compared with the recording."""
+    words = re.split(r"[./]", _key(name))
+    found = {"behaviour", *filter(None, words)}.intersection(keys)
+    is_plain = not any("." in key or "/" in key for key in keys)
+    return found.pop() if len(words) > 1 and is_plain and len(found) == 1 else name
 
 
 class Rows:

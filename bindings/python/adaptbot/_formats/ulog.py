@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import io
+import statistics
+from collections import deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -21,16 +23,24 @@ ULOG = b"ULog\x01\x12\x35"
 _HEAD = 3
 """The bytes before each message."""
 _ROWS_AT_ONCE = 1024
+_LAST_MESSAGES = 5
+"""Whose median time is the log's end, since a lone one may be stamped by an earlier boot."""
 
 
 class _File(io.BufferedReader):
-    """Notices an end inside a message, where `pyulog` stops without a word."""
+    """Notes what `pyulog` passes over: an end inside a message, and the topics not asked for."""
 
-    is_torn = False
+    def __init__(self, path: Path) -> None:
+        super().__init__(io.FileIO(path))
+        self.is_torn = self._is_data_next = False
+        self.last_stamps = deque[bytes](maxlen=_LAST_MESSAGES)
 
     def read(self, size: int | None = -1, /) -> bytes:
         data = super().read(size)
         self.is_torn |= len(data) != size and (bool(data) or size != _HEAD)
+        if self._is_data_next and len(data) == size:
+            self.last_stamps.append(data[2:10])
+        self._is_data_next = size == _HEAD and data[2:] == b"D"
         return data
 
 
@@ -39,20 +49,20 @@ class Ulog:
 
     def __init__(self, path: Path, remark: Callable[[str], None]) -> None:
         self._path, self._remark = path, remark
-        self._formats = list(self._load(parse_header_only=True)[0].message_formats)
+        self._formats = self._load(parse_header_only=True)[0].message_formats
         self._series: dict[str, Any] = {}
         self._start, self._has_remarked = 0.0, False
         self.end = 0.0
-        """The time of the last message held."""
+        """The time of the last messages, on any topic."""
 
-    def _load(self, **options: Any) -> tuple[Any, bool]:
+    def _load(self, **options: Any) -> tuple[Any, _File]:
         with needing_extra("ulog", f"{self._path}: reading a ULog needs pyulog"):
             from pyulog import ULog
 
         # It prints its warnings where the alarms go, and raises many kinds of error.
-        with _File(io.FileIO(self._path)) as file, contextlib.redirect_stdout(io.StringIO()):
+        with _File(self._path) as file, contextlib.redirect_stdout(io.StringIO()):
             try:
-                return ULog(file, **options), file.is_torn
+                return ULog(file, **options), file
             except (OSError, MemoryError):
                 raise
             except Exception as cause:
@@ -61,11 +71,16 @@ class Ulog:
     def topics(self, is_wanted: Callable[[str], bool]) -> dict[str, tuple[str, int]]:
         """Some topics' types, and their numbers of messages. A second instance is NAME/1."""
         names = [x for x in self._formats if any(is_wanted(_topic(x, i)) for i in range(16))]
-        log, is_torn = self._load(message_name_filter_list=names)
+        log, file = self._load(message_name_filter_list=names)
         self._series = {_topic(each.name, each.multi_id): each for each in log.data_list}
-        self._start, self.end = log.start_timestamp / 10**6, log.last_timestamp / 10**6
+        self._start = log.start_timestamp / 10**6
+        # PX4 puts each timestamp first, though the format does not demand it.
+        later = (name for each in self._formats.values() for _, _, name in each.fields[1:])
+        if file.last_stamps and "timestamp" not in later:
+            stamps = (int.from_bytes(each, "little") for each in file.last_stamps)
+            self.end = statistics.median_low(stamps) / 10**6
         if not self._has_remarked:
-            self._remark_on(log, is_torn)
+            self._remark_on(log, file.is_torn)
         return {
             topic: (each.name, len(each.data["timestamp"]))
             for topic, each in self._series.items()

@@ -9,6 +9,7 @@ from typing import Any
 
 from adaptbot._core.files import PICTURE, check_output, kind_of, replacing
 from adaptbot._core.words import count_of, one_line
+from adaptbot._formats.log_recording import is_recording
 from adaptbot.cli.plot import picture_format
 from adaptbot.cli.shell import Commands, command, number, whole
 from adaptbot.errors import ArgumentError
@@ -23,7 +24,7 @@ as joint angles, and alarms name the channels to blame. Alarms go to standard ou
 about the logs to standard error.
 
 A log may also be a ROS 1 or ROS 2 bag, or a PX4 ULog. Its columns are called TOPIC.FIELD, as in
---behaviour /state.data or --signals /joint_states.position. With none named, they are listed.
+--behaviour /state.data or --signals /joint_states.position. `adaptbot watch BAG` lists them.
 
 Exit status: 0 if unchanged, 1 if changed, 2 for bad input, or if too little could be judged."""
 
@@ -48,6 +49,13 @@ class _Repeated(argparse.Action):
         setattr(namespace, self.dest, [*earlier, value] if isinstance(earlier, list) else [value])
 
 
+def _no_such_flag(_: str) -> str:
+    raise argparse.ArgumentTypeError(
+        "there is none: name TOPIC.FIELD, as in --behaviour /state.data or "
+        "--signals /joint_states.position"
+    )
+
+
 def add_to(commands: Commands) -> None:
     """Adds watch."""
     summary = "say when and how a robot's behaviour changed"
@@ -62,7 +70,6 @@ def add_to(commands: Commands) -> None:
     add(
         "--baseline",
         metavar="HEALTHY_LOG",
-        required=True,
         help="a log of the healthy robot, or a file of --save-baseline",
     )
     add("--follow", action="store_true", help="keep reading as the log grows")
@@ -119,6 +126,7 @@ def add_to(commands: Commands) -> None:
         type=whole(0),
         help="report a new behaviour at its Nth visit; 0 is never (default 1)",
     )
+    add("--topic", "--field", type=_no_such_flag, help=argparse.SUPPRESS)
     add("--decimal-comma", action="store_true", help="a number such as 1,250 means 1.25")
     add("--encoding", default="utf-8-sig", help="of both logs (default UTF-8)")
     parser.set_defaults(**_FOR_BEHAVIOURS)
@@ -213,6 +221,11 @@ def _only_learn(arguments: argparse.Namespace) -> int:
 
 
 def _watch(arguments: argparse.Namespace) -> int:
+    if arguments.baseline is None:
+        is_named = arguments.signals or isinstance(arguments.behaviour, list)
+        if arguments.log and is_recording(arguments.log) and not is_named:
+            next(Log(arguments.log).behaviours(), None)  # which lists the topics, and raises
+        raise ArgumentError("give --baseline, with a log of the healthy robot")
     if arguments.log == arguments.baseline == "-":
         raise ArgumentError("only one of the two logs can come from standard input")
     if arguments.log is None:

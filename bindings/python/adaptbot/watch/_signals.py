@@ -14,7 +14,7 @@ from adaptbot._c import signals as c
 from adaptbot._core.arrays import Array
 from adaptbot._core.words import count_of, remark
 from adaptbot._formats.log_channels import Values, matching
-from adaptbot._formats.table_header import listing
+from adaptbot._formats.table_header import Lacking, listing
 from adaptbot.errors import ArgumentError, FormatError
 from adaptbot.logs import Log, Stretch
 from adaptbot.signals import SignalAlarm, Signals
@@ -79,8 +79,7 @@ class SignalWatch:
         unjudged = {name: 0.0 for name in self.baseline.channels}
         silences = _Silences(log, self.baseline.stats.period)
         self._start_excerpt()
-        names, count = self.baseline.names, self.baseline.stats.signal_count
-        for stretch in log.channels(names[:count], commands=names[count:], follow=follow):
+        for stretch in self._stretches(log, follow):
             if len(stretch.times):
                 if stretch.run not in runs:
                     if runs and not log.is_interleaved:
@@ -99,6 +98,16 @@ class SignalWatch:
                 f"where {worst:.60}, or a channel that predicts it, is missing, or rows do not "
                 f"come every {self.baseline.stats.period:.3g} s as in the baseline",
             )
+
+    def _stretches(self, log: Log, follow: bool) -> Iterator[Stretch]:
+        names, count = self.baseline.names, self.baseline.stats.signal_count
+        try:
+            yield from log.channels(names[:count], commands=names[count:], follow=follow)
+        except Lacking:  # a recording's, whose advice to name other fields would not help here
+            raise FormatError(
+                f"{log.name}: it must have the baseline's columns, by the same names: "
+                f"{listing(names)}"
+            ) from None
 
     def _feed(self, watcher: Signals, stretch: Stretch) -> Iterator[Finding]:
         if stretch.after_break:
