@@ -340,6 +340,17 @@ def test_a_bag_that_is_cut_short_gives_what_it_has(form, compression, caplog):
     assert min(counts) > len(HEALTHY) / 4
 
 
+def test_a_database_cut_inside_a_page_gives_no_invented_zeros(caplog):
+    file = storage(write_bag("bag", run_of(SHORT), "sqlite3"))
+    data = file.read_bytes()
+    for size in range(len(data) - 1, len(data) // 2, -1237):
+        caplog.clear()
+        file.write_bytes(data[:size])
+        rows = read(file, commands=())
+        assert_same(rows, SHORT[: len(rows), :3])
+        assert "cut short" in caplog.text
+
+
 @pytest.mark.parametrize("compression", [None, "LZ4"])
 def test_a_ros1_bag_whose_last_chunk_was_open(compression, caplog):
     data = bytearray(write_bag("bag", run_of(SHORT, Maker(True)), "ros1", compression).read_bytes())

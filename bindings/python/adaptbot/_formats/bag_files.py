@@ -9,6 +9,7 @@ from __future__ import annotations
 import bz2
 import contextlib
 import io
+import os
 import shutil
 import sqlite3
 import struct
@@ -228,11 +229,17 @@ class _Sqlite(BagFile):
         # A crash leaves the last messages in a journal, and to take them in changes the files.
         journals = [Path(f"{path}-{name}") for name in ("wal", "journal")]
         journals = [each for each in journals if each.is_file() and each.stat().st_size]
-        if journals:
+        with open(path, "rb") as file:  # by "Database File Format", in which 1 means 65,536
+            page, pages = struct.unpack(">16xH10xI", file.read(32).ljust(32, b"\0"))
+        size, page = path.stat().st_size, page if page > 1 else 1 << 16
+        self._is_short = size < page * pages and not journals
+        # SQLite would fill a torn page with zeros, which pass for readings.
+        if journals or size % page:
             folder = _temporary_folder(stack)
             for each in path, *journals:
                 shutil.copyfile(each, folder / each.name)
             path = folder / path.name
+            os.truncate(path, size - size % page)
         super().__init__(path)
         self._address = path.absolute().as_uri() + "?immutable=1" * (not journals)
 
@@ -255,7 +262,7 @@ class _Sqlite(BagFile):
                 is_sound = tuple(map(type, record)) == (int, int, bytes)
                 self.has_damage |= not is_sound
                 yield record if is_sound else LOST
-            self.is_whole = True
+            self.is_whole = not self._is_short
 
 
 def _temporary_folder(stack: contextlib.ExitStack) -> Path:
