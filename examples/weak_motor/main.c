@@ -75,15 +75,18 @@ typedef struct threshold {
     double means[JOINTS], peaks[JOINTS];
 } threshold;
 
-/* Gives the largest mean over its limit, which is 1.5 times the baseline's peak, and its joint. */
+/* Times the baseline's peak. Tuned to raise about as many false alarms as `signals` does. */
+static const double threshold_margin = 1.25;
+
+/* Gives the largest mean over its limit, and its joint. */
 static double update_threshold(threshold *t, const float *row, bool is_learning, uint32_t *joint) {
     double excess = 0;
     for (uint32_t j = 0; j < JOINTS; j++) {
         t->means[j] += (fabsf(row[TARGETS + j] - row[j]) - t->means[j]) * 2 / RATE;
         if (is_learning)
             t->peaks[j] = fmax(t->peaks[j], t->means[j]);
-        if (t->means[j] > excess * 1.5 * t->peaks[j]) {
-            excess = t->means[j] / (1.5 * t->peaks[j]);
+        if (t->means[j] > excess * threshold_margin * t->peaks[j]) {
+            excess = t->means[j] / (threshold_margin * t->peaks[j]);
             *joint = j;
         }
     }

@@ -3,6 +3,7 @@
 Scores `signals` on the joint logs of a Go1 that walks in MuJoCo under a learnt policy, with a new
 command every 3 s. It needs mujoco and onnxruntime, and takes two minutes. The control alarms when
 a joint's mean distance from its target over 0.5 s is twice the baseline's largest.
+ROBOT is tests/legged/robots/go1.toml, and POLICY is MuJoCo Playground's go1_policy.onnx.
 The logs are kept in the folder CACHE, so that a second run takes seconds.
 """
 

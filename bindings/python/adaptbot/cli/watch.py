@@ -51,7 +51,7 @@ class _Repeated(argparse.Action):
 
 def _no_such_flag(_: str) -> str:
     raise argparse.ArgumentTypeError(
-        "there is none: name TOPIC.FIELD, as in --behaviour /state.data or "
+        "not needed: name TOPIC.FIELD, as in --behaviour /state.data or "
         "--signals /joint_states.position"
     )
 
