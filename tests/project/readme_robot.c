@@ -16,7 +16,7 @@ int walk(const double *parameters, double *score) {
 int main(void) {
     static const double left[] = {0, 0.25, 0.5, 0.75, 1}, speeds[] = {1, 1.25, 1.5, 1.75, 2};
     abot_space space = {.struct_size = sizeof space, .parameter_count = 1, .descriptor_count = 1};
-    abot_rows rows = {sizeof rows, 5, left, left, speeds, NULL};
+    abot_rows rows = {sizeof rows, 5, left, left, .scores = speeds};
     abot_map *map;
     if (abot_map_view(&space, &rows, &map, NULL) != ABOT_OK)
         return 1;
