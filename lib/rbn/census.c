@@ -4,8 +4,7 @@ enum {
     WALKS = 64,
     /* Chosen: a low `max_states` should not refuse a network for its transients. */
     LEAST_PATIENCE = 1 << 16,
-    /* Chosen: after so many rounds of walks in a row that find nothing, the solver takes over. */
-    IDLE_ROUNDS = 4
+    IDLE_ROUNDS = 4 /* chosen: the fewest in a row that must find nothing, for the walks to end */
 };
 
 static abot_status too_many(const abot_census *c, const char *subject, const char *problem,
@@ -23,8 +22,9 @@ static abot_status check_free_inputs(const abot_census *c, abot_error *error) {
     if (count <= most)
         return ABOT_OK;
     return abot_fail_expected(error, ABOT_ERROR_LIMIT, "the network",
-                              "has too many attractors to list, at least one for each setting of "
-                              "its inputs: give some a rule of 0 or 1, to leave fewer",
+                              "has too many attractors to list within max_states, at least one for "
+                              "each setting of its inputs: give some a rule of 0 or 1, to leave "
+                              "fewer inputs",
                               count, most);
 }
 
@@ -60,6 +60,7 @@ static abot_status advance(abot_census *c, uint64_t *values, abot_error *error) 
     }
     for (size_t node = 0; node < nodes; node++)
         values[node] = wires[c->step.outputs[node]];
+    c->steps++;
     return abot_rbn_spend(&c->progress, nodes + gates, error);
 }
 
@@ -165,11 +166,19 @@ static abot_status walk_around(abot_census *c, const uint32_t *start, abot_error
     return ABOT_OK;
 }
 
+/*
+ * Each state that the walks find earns them an idle step, since it slows the solver that takes
+ * over. So they reach `max_states` by themselves if they can, and end soon if only the solver finds
+ * any.
+ */
 abot_status abot_census_explore(abot_census *c, const uint32_t *start, abot_error *error) {
-    for (int idle = 0; idle < IDLE_ROUNDS;) {
+    const uint64_t known = c->progress.done;
+    for (uint64_t idle = 0, last_step = 0; idle < IDLE_ROUNDS || c->steps < last_step;) {
         size_t before = c->cycles.count;
         ABOT_TRY(walk_around(c, start, error));
         idle = c->cycles.count > before ? 0 : idle + 1;
+        if (idle == 0)
+            last_step = c->steps + c->progress.done - known;
         start = abot_tuple(&c->states, abot_random_below(&c->random, (uint32_t)c->progress.done));
     }
     return ABOT_OK;

@@ -11,6 +11,7 @@ typedef struct abot_census {
     abot_list cycles;           /* of abot_cycle */
     abot_rbn_progress progress; /* its total is the most states to list */
     abot_random random;
+    uint64_t steps; /* for which the network has been run */
     /* Each bit of these words is one walk's. */
     uint64_t *wires;                    /* for each wire of `step` */
     uint64_t *hare, *tortoise, *tracer; /* for each node */

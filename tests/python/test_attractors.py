@@ -1,5 +1,7 @@
 """`adaptbot attractors`."""
 
+import io
+import itertools
 import json
 import os
 import pickle
@@ -107,6 +109,19 @@ def test_too_many_attractors_are_refused_with_the_way_out(cli, solver):
     words = "ring.bnet: the network has too many attractors to list"
     assert words in cli.refuses("attractors", "ring.bnet")
     assert "--max-states (got 50)" in cli.refuses("attractors", "ring.bnet", "--max-states", "50")
+    assert "--max-states must be" in cli.refuses("attractors", "ring.bnet", "--max-states", "1e9")
+
+
+def test_a_sat_search_shows_life_while_its_count_stands_still(monkeypatch):
+    terminal, clock = io.StringIO(), itertools.count()
+    terminal.isatty = lambda: True
+    monkeypatch.setattr("sys.stderr", terminal)
+    monkeypatch.setattr("tqdm.std.time", lambda: next(clock))
+    with ab.rbn._reporting(True, " states", has_end=False) as report:
+        for _ in range(5):
+            report(None, 1234, 200_000)
+    lines = {line for line in terminal.getvalue().split("\r") if "1,234 states" in line}
+    assert len(lines) == 5
 
 
 def test_ctrl_c_ends_a_sat_search(solver):

@@ -147,6 +147,21 @@ TEST(too_much_to_list_is_refused_with_its_cause) {
     }
 }
 
+/* Each is a switch that stays on from one of its eight states, and else goes off. */
+static abot_rbn *switches(int count) {
+    char text[1024];
+    for (int i = 0, length = 0; i < count; i++)
+        length += sprintf(text + length, "a%d, a%d & b%d & c%d\nb%d, a%d\nc%d, a%d\n", i, i, i, i,
+                          i, i, i, i);
+    return network_of_text(text);
+}
+
+TEST(independent_copies_multiply_their_attractors) {
+    skip_without_solver();
+    assert_lengths(switches(11), "2048*1");
+    assert_too_much(switches(11), 2047, "more states than max_states");
+}
+
 static int cancel_at_zero(void *context, uint64_t done, uint64_t total) {
     assert_true(done <= total);
     return --*(int *)context == 0;
@@ -194,5 +209,6 @@ RUN_TESTS(T(random_networks_have_the_exhaustive_searchs_attractors),
           T(published_models_have_boolnets_attractors), T(basins_that_no_walk_would_meet_are_found),
           T(long_transients_and_cycles_are_followed),
           T(a_state_of_many_words_starts_its_cycle_if_it_is_the_lowest),
-          T(too_much_to_list_is_refused_with_its_cause), T(the_solver_can_be_cancelled),
+          T(too_much_to_list_is_refused_with_its_cause),
+          T(independent_copies_multiply_their_attractors), T(the_solver_can_be_cancelled),
           T(the_solver_prints_nothing), T(a_build_without_the_solver_says_what_to_install))

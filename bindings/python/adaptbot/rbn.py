@@ -287,7 +287,9 @@ def _reporting(wanted: bool, unit: str, has_end: bool = True) -> Iterator[Progre
     if not wanted:
         yield Progress()
         return
-    with progress_bar(True, None, unit, delay=0.5) as bar:
+    # With no end to show, the count may stand still for minutes, and only the clock shows life.
+    shape = None if has_end else "{n:,}{unit} on attractors so far; looking for more [{elapsed}]"
+    with progress_bar(True, None, unit, delay=0.5, miniters=0, bar_format=shape) as bar:
 
         def report(done: int, total: int) -> None:
             bar.total = total if has_end else None

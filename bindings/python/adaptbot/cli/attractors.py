@@ -10,7 +10,7 @@ from itertools import islice
 
 from adaptbot._core.words import count_of
 from adaptbot.cli.shell import Commands, command, whole
-from adaptbot.errors import LimitError, UnsupportedError
+from adaptbot.errors import ArgumentError, LimitError, UnsupportedError
 from adaptbot.rbn import _MAX_STATES, Attractor, Attractors, BooleanNetwork
 
 _DETAILS = """\
@@ -47,7 +47,7 @@ def _attractors(arguments: Namespace) -> None:
     network = BooleanNetwork.read_bnet(arguments.file)
     try:
         attractors = network.attractors(progress=True, max_states=arguments.max_states)
-    except (LimitError, UnsupportedError) as error:
+    except (ArgumentError, LimitError, UnsupportedError) as error:
         cause = str(error).replace("max_states", "--max-states")
         raise type(error)(f"{arguments.file}: {cause}") from None
     if arguments.json:
