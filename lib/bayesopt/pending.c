@@ -33,7 +33,8 @@ abot_status abot_bayesopt_find_pending(const abot_bayesopt *b, uint64_t id, uint
     for (*place = 0; *place < b->pending; ++*place)
         if (b->untold[*place].id == id)
             return ABOT_OK;
-    if (b->pending > 1)
+    /* In a shared search the one pending id is another robot's, and must not be suggested. */
+    if (b->shared && b->pending)
         return abot_fail_value(error, ABOT_ERROR_STATE, "id", "is not that of any pending trial",
                                (double)id);
     return abot_ledger_check_tell(&b->ledger, id, ABOT_OUTCOME_LOST, error);

@@ -123,3 +123,31 @@ def test_the_picture_has_each_kind_of_axis():
     assert (gain.get_xlabel(), gain.get_xscale()) == ("gain", "log")
     assert [x.get_text() for x in gait.get_xticklabels()] == ["walk", "$\\trot$", "None", "2.5"]
     figure.savefig("search.png")
+
+
+def test_the_picture_takes_names_and_leaves_out_what_is_held():
+    search = BayesOpt({"held": (2, 2)} | SPACE, max_trials=12)
+    search.run(score)
+
+    def drawn(**options):
+        labels = [axes.get_xlabel() for axes in bayesopt_figure(search, **options).axes]
+        return [label for label in labels[1:] if label]
+
+    assert drawn() == list(SPACE)
+    assert drawn(parameters=["steps", 0]) == ["steps", "held"]
+    with pytest.raises(ab.ArgumentError, match=r"'stride'.*got 'strid'"):
+        drawn(parameters=["strid"])
+
+
+def test_a_result_told_twice_is_not_pointed_to_another_robots_trial():
+    search = BayesOpt(SPACE)
+    first, _ = search.ask_another(), search.ask_another()
+    search.tell(1, id=first.id)
+    with pytest.raises(ab.StateError, match=r"any pending trial \(got 1\)"):
+        search.tell(1, id=first.id)
+
+
+@pytest.mark.parametrize("high", [math.inf, math.nan])
+def test_a_bound_that_is_not_finite_is_refused_by_name(high):
+    with pytest.raises(ab.ArgumentError, match=r"\['rate'\]: low and high must be finite"):
+        BayesOpt({"rate": (0, high)})

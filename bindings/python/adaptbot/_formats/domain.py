@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -19,7 +20,9 @@ LARGEST_WHOLE = 10**15
 
 
 def _check_range(low: float, high: float, log: bool) -> None:
-    if not low <= high:
+    if not (math.isfinite(low) and math.isfinite(high)):
+        raise ArgumentError(f"low and high must be finite (got {low} and {high})")
+    if low > high:
         raise ArgumentError(f"low must be at most high (got {low} and {high})")
     if log and low <= 0:
         raise ArgumentError(f"low must be positive on a log scale (got {low})")

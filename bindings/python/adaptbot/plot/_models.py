@@ -64,12 +64,13 @@ def gp_figure(
     return arrange([partial(draw, dimension) for dimension in chosen])
 
 
-def bayesopt_figure(search: BayesOpt, *, parameters: Sequence[int] | None = None) -> Figure:
+def bayesopt_figure(search: BayesOpt, *, parameters: Sequence[int | str] | None = None) -> Figure:
     """Each trial's score, and the prediction along each parameter through the best trial.
 
     Args:
         search: One with a best trial. It is left as it is.
-        parameters: Those to draw, from 0. By default, the first eight.
+        parameters: Those to draw, by name or by number from 0. By default, the first eight that
+            are not held at one value.
     """
     trials, best, space = search.trials, search.best, search.space
     if best is None:
@@ -110,8 +111,18 @@ def bayesopt_figure(search: BayesOpt, *, parameters: Sequence[int] | None = None
         axes.legend(fontsize="small")
 
     panels: list[Panel] = [draw_history]
-    panels += [partial(draw_slice, each) for each in _chosen("parameters", parameters, len(keys))]
+    if parameters is None:
+        chosen: Sequence[int] = np.flatnonzero(np.ptp(search.bounds, axis=1))[:MAX_SLICES].tolist()
+    else:
+        chosen = _chosen("parameters", [_number(each, keys) for each in parameters], len(keys))
+    panels += [partial(draw_slice, each) for each in chosen]
     return arrange(panels)
+
+
+def _number(parameter: int | str, keys: list[Any]) -> int:
+    if isinstance(parameter, str) and parameter not in keys:
+        raise ArgumentError(f"parameters must be among {keys} (got {parameter!r})")
+    return keys.index(parameter) if isinstance(parameter, str) else parameter
 
 
 def _values(parameter: Real | Integer | Categorical) -> list[Any]:
