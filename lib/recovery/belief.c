@@ -89,44 +89,33 @@ static double weighted_mean(const abot_belief *b, const double *values) {
     return sum;
 }
 
-/*
- * The mixture's moments, with b = inverse(L) k(trials, row) and c the posterior's share of
- * variance: mean = E_w[T_h] + b' E_w[v_h]        variance = Var_w[T_h] + error_variance(E_w[Q_h]) c
- */
-static void predict_scores(abot_recovery *r) {
-    abot_belief *b = &r->belief;
-    abot_posterior *p = &r->posterior;
-    b->kernel->blend(b->table, b->weights, b->centre, b->sums);
-    const double fall = r->bad_score - b->centre;
-    const double error = error_variance(r, weighted_mean(b, b->quadratic_forms));
-    for (size_t row = 0; row < p->rows; row++) {
-        double mean = b->sums.offsets[row] + b->sums.falls[row] * fall;
-        double spread = b->sums.squares[row] + b->sums.falls[row] * fall * fall - mean * mean;
-        p->means[row] = b->centre + mean;
-        b->variances[row] = (spread > 0 ? spread : 0) + error * p->variances[row];
-    }
-    for (size_t j = 0; j < p->observations; j++) {
-        const double mean_innovation = weighted_mean(b, b->score_innovations + j * b->hypotheses);
-        const double *basis = p->basis + j * p->padded_rows;
-        for (size_t row = 0; row < p->rows; row++)
-            p->means[row] += mean_innovation * basis[row];
-    }
-}
-
 void abot_belief_predict(abot_recovery *r) {
     abot_belief *b = &r->belief;
     update_weights(r);
     for (size_t j = 0; j < r->posterior.observations; j++)
         b->mean_fall_innovations[j] = weighted_mean(b, b->fall_innovations + j * b->hypotheses);
-    if (b->table)
-        predict_scores(r);
+    if (!b->table)
+        return;
+    for (size_t j = 0; j < r->posterior.observations; j++)
+        r->posterior.scratch[j] = weighted_mean(b, b->score_innovations + j * b->hypotheses);
+    b->kernel->predict(b, &r->posterior, error_variance(r, weighted_mean(b, b->quadratic_forms)));
+}
+
+/* The weight of the hypotheses under which a row fell. */
+static double fallen_weight(const abot_belief *b, uint32_t row) {
+    if (b->sums_falls)
+        return b->sums.falls[row];
+    double sum = 0;
+    for (size_t h = 0; b->table && b->table->fell && h < b->hypotheses; h++)
+        sum += b->weights[h] * b->table->fell[h * b->table->row_count + row];
+    return sum;
 }
 
 /* The same regression on the falls, 1 or 0, clipped to be a probability. */
 double abot_belief_risk(const abot_recovery *r, uint32_t row) {
     const abot_belief *b = &r->belief;
     const abot_posterior *p = &r->posterior;
-    double risk = prior_risk(r, b->table ? b->sums.falls[row] : 0);
+    double risk = prior_risk(r, fallen_weight(b, row));
     for (size_t j = 0; j < p->observations; j++)
         risk += b->mean_fall_innovations[j] * p->basis[j * p->padded_rows + row];
     return risk < 0 ? 0 : risk < 1 ? risk : 1; /* abot_clamp would call libm for every row */

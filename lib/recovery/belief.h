@@ -9,6 +9,7 @@
 #ifndef ABOT_RECOVERY_BELIEF_H
 #define ABOT_RECOVERY_BELIEF_H
 
+#include "recovery/posterior.h"
 #include "recovery/rehearsal.h"
 
 #include "base/isa.h"
@@ -21,19 +22,26 @@ typedef struct abot_moments {
     float *falls;             /* of 1 where it did */
 } abot_moments;
 
+typedef struct abot_belief abot_belief;
+
 typedef struct abot_blend_kernel {
-    void (*blend)(const abot_rehearsal_table *table, const double *weights, float centre,
-                  abot_moments sums);
+    /* From the weights, works out the sums, and every row's mean and variance. `error` is the
+     * variance of the simulator's error, and the posterior's scratch holds each trial's score
+     * innovations, averaged by weight. */
+    void (*predict)(const abot_belief *belief, const abot_posterior *posterior, double error);
 } abot_blend_kernel;
 
 ABOT_DECLARE_KERNEL(abot_blend_kernel, abot_blend_kernel);
 
-typedef struct abot_belief {
+struct abot_belief {
     const abot_rehearsal_table *table; /* NULL without a rehearsal */
+    abot_packed_table packed;          /* with no words, unless it is fine enough to be used */
     const abot_blend_kernel *kernel;
     uint32_t hypotheses;
-    uint32_t left_out; /* the one that a forecast plays, or ABOT_NO_HYPOTHESIS */
-    float centre;      /* a typical score; sums taken from here lose the fewest digits */
+    uint32_t left_out;  /* the one that a forecast plays, or ABOT_NO_HYPOTHESIS */
+    float centre;       /* a typical score; sums taken from here lose the fewest digits */
+    double fall_offset; /* from there to the score of a fall */
+    bool sums_falls;    /* for every row; a search that needs few risks works them out singly */
 
     /* For each trial and hypothesis: the error of the hypothesis that earlier trials do not
      * explain, in standard deviations. */
@@ -48,6 +56,6 @@ typedef struct abot_belief {
     double *mean_fall_innovations; /* for each trial: its fall innovations, averaged by weight */
     abot_moments sums;
     double *variances; /* of each row's predicted score */
-} abot_belief;
+};
 
 #endif

@@ -4,27 +4,57 @@
 
 #include "base/vector.h"
 
+/* Unrolled, this file takes 7 KB of a microcontroller's flash. */
+#ifdef __OPTIMIZE_SIZE__
+#undef UNROLLED
+#define UNROLLED ROLLED
+#endif
+
+_Static_assert(ABOT_POSTERIOR_TILE - ABOT_PACKED_ROWS == 0, "the sums have room for whole tiles");
+
+typedef uint32_t vuint32 __attribute__((vector_size(VECTOR_BYTES)));
+
 /* Hypotheses added in one pass, so that the sums are loaded and stored less often. */
 enum {
-    GROUP = 4
+    GROUP = 8
 };
 
-typedef struct hypothesis {
-    float weight;
-    const float *scores;
-    const uint8_t *fell;
-} hypothesis;
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `g` is a name.
+#define FOR_GROUP(g) UNROLLED for (size_t g = 0; g < GROUP; g++)
 
-/* Plain enough for the compiler to vectorise, whatever the number of rows. */
-VECTOR_INLINE void add_group(const hypothesis group[GROUP], bool has_falls, size_t rows,
-                             float centre, float *restrict offsets, float *restrict squares,
-                             float *restrict falls) {
-    for (size_t row = 0; row < rows; row++) {
+typedef struct group {
+    size_t hypotheses[GROUP];
+    float weights[GROUP];
+} group;
+
+/* The next hypotheses that have any weight. The last group is filled up at no weight. */
+static bool take_group(const abot_belief *b, size_t *next, group *taken) {
+    size_t count = 0;
+    for (; count < GROUP && *next < b->hypotheses; ++*next)
+        if (b->weights[*next] != 0) {
+            taken->hypotheses[count] = *next;
+            taken->weights[count++] = (float)b->weights[*next];
+        }
+    for (size_t g = count; count && g < GROUP; g++) {
+        taken->hypotheses[g] = taken->hypotheses[0];
+        taken->weights[g] = 0;
+    }
+    return count;
+}
+
+/* This and the next are plain enough for the compiler to vectorise, whatever the number of rows. */
+VECTOR_INLINE void add_scores(const abot_belief *b, const group some, bool has_falls,
+                              float *restrict offsets, float *restrict squares,
+                              float *restrict falls) {
+    const abot_rehearsal_table table = *b->table;
+    const float centre = b->centre;
+    for (size_t row = 0; row < table.row_count; row++) {
         float offset_sum = offsets[row], square_sum = squares[row], fall_sum = falls[row];
-        UNROLLED for (size_t g = 0; g < GROUP; g++) {
-            float fallen = has_falls ? group[g].weight * (float)group[g].fell[row] : 0;
-            float offset = group[g].scores[row] - centre;
-            float share = (group[g].weight - fallen) * offset;
+        FOR_GROUP(g) {
+            size_t entry = some.hypotheses[g] * table.row_count + row;
+            float fallen = has_falls ? some.weights[g] * (float)table.fell[entry] : 0;
+            float offset = table.scores[entry] - centre;
+            float share = (some.weights[g] - fallen) * offset;
             offset_sum += share;
             square_sum += share * offset;
             fall_sum += fallen;
@@ -35,29 +65,103 @@ VECTOR_INLINE void add_group(const hypothesis group[GROUP], bool has_falls, size
     }
 }
 
-static void blend(const abot_rehearsal_table *table, const double *weights, float centre,
-                  abot_moments sums) {
-    const size_t rows = table->row_count;
-    memset(sums.offsets, 0, rows * sizeof(float));
-    memset(sums.squares, 0, rows * sizeof(float));
-    memset(sums.falls, 0, rows * sizeof(float));
-    for (size_t next = 0; next < table->hypothesis_count;) {
-        /* The last group is filled up with the first hypothesis, at no weight. */
-        hypothesis group[GROUP];
-        for (size_t g = 0; g < GROUP; g++, next++) {
-            while (next < table->hypothesis_count && weights[next] == 0)
-                next++;
-            bool is_spare = next >= table->hypothesis_count;
-            size_t first = is_spare ? 0 : next * rows;
-            group[g] = (hypothesis){.weight = is_spare ? 0 : (float)weights[next],
-                                    .scores = table->scores + first,
-                                    .fell = table->fell ? table->fell + first : NULL};
-        }
-        if (table->fell)
-            add_group(group, true, rows, centre, sums.offsets, sums.squares, sums.falls);
-        else
-            add_group(group, false, rows, centre, sums.offsets, sums.squares, sums.falls);
+VECTOR_INLINE void add_falls(const abot_rehearsal_table table, const group some,
+                             float *restrict falls) {
+    for (size_t row = 0; row < table.row_count; row++) {
+        float sum = falls[row];
+        FOR_GROUP(g)
+        sum += some.weights[g] * (float)table.fell[some.hypotheses[g] * table.row_count + row];
+        falls[row] = sum;
     }
 }
 
-const abot_blend_kernel ABOT_KERNEL(abot_blend_kernel) = {blend};
+VECTOR_INLINE void add_to(float *sums, vfloat terms) {
+    vfloat old;
+    memcpy(&old, sums, sizeof old);
+    old += terms;
+    memcpy(sums, &old, sizeof old);
+}
+
+/* Each half of a word is put at its top, where it counts in 65,536ths of a step. */
+VECTOR_INLINE void add_packed_scores(const abot_packed_table table, const group some,
+                                     const abot_moments sums) {
+    const float unit = table.step / 65536;
+    for (size_t word = 0; word < table.stride; word += FLOAT_LANES) {
+        vfloat offsets[2] = {0}, squares[2] = {0};
+        FOR_GROUP(g) {
+            const uint32_t *from = table.words + some.hypotheses[g] * table.stride + word;
+            vuint32 both;
+            memcpy(&both, from, sizeof both);
+            const vuint32 halves[2] = {both << 16, both & 0xffff0000};
+            UNROLLED for (size_t half = 0; half < 2; half++) {
+                vfloat score = __builtin_convertvector((vint32)halves[half], vfloat);
+                vfloat share = some.weights[g] * score;
+                offsets[half] += share;
+                squares[half] += share * score;
+            }
+        }
+        size_t row = word + word / ABOT_PACKED_WORDS * ABOT_PACKED_WORDS;
+        UNROLLED for (size_t half = 0; half < 2; half++, row += ABOT_PACKED_WORDS) {
+            add_to(sums.offsets + row, offsets[half] * unit);
+            add_to(sums.squares + row, squares[half] * unit * unit);
+        }
+    }
+}
+
+static void add_up(const abot_belief *b, size_t padded_rows) {
+    const abot_moments sums = b->sums;
+    memset(sums.offsets, 0, padded_rows * sizeof(float));
+    memset(sums.squares, 0, padded_rows * sizeof(float));
+    memset(sums.falls, 0, padded_rows * sizeof(float));
+    group some;
+    for (size_t next = 0; take_group(b, &next, &some);) {
+        if (b->packed.words) {
+            add_packed_scores(b->packed, some, sums);
+            if (b->sums_falls)
+                add_falls(*b->table, some, sums.falls);
+        } else if (b->sums_falls) {
+            add_scores(b, some, true, sums.offsets, sums.squares, sums.falls);
+        } else {
+            add_scores(b, some, false, sums.offsets, sums.squares, sums.falls);
+        }
+    }
+}
+
+VECTOR_INLINE vdouble widen(const float *from) {
+    vdouble wide = {0};
+    UNROLLED for (size_t lane = 0; lane < DOUBLE_LANES; lane++) wide[lane] = from[lane];
+    return wide;
+}
+
+/*
+ * The mixture's moments, with b = inverse(L) k(trials, row) and c the posterior's share of
+ * variance: mean = E_w[T_h] + b' E_w[v_h]        variance = Var_w[T_h] + error c
+ */
+static void predict(const abot_belief *belief, const abot_posterior *posterior, double error) {
+    enum {
+        VECTORS = 4 /* worked on together, so that one's arithmetic fills the others' waiting */
+    };
+    const abot_belief b = *belief; /* copies, which the stores below cannot alias */
+    const abot_posterior p = *posterior;
+    add_up(&b, p.padded_rows);
+    for (size_t first = 0; first < p.padded_rows; first += (size_t)VECTORS * DOUBLE_LANES) {
+        vdouble means[VECTORS];
+        UNROLLED for (size_t v = 0, at = first; v < VECTORS; v++, at += DOUBLE_LANES) {
+            vdouble fallen = widen(b.sums.falls + at) * b.fall_offset;
+            vdouble mean = widen(b.sums.offsets + at) + fallen;
+            vdouble spread = widen(b.sums.squares + at) + fallen * b.fall_offset - mean * mean;
+            vdouble_store(b.variances + at, vdouble_max(spread, vdouble_all(0)) +
+                                                error * vdouble_load(p.variances + at));
+            means[v] = b.centre + mean;
+        }
+        for (size_t j = 0; j < p.observations; j++) {
+            const double *basis = p.basis + j * p.padded_rows + first;
+            UNROLLED for (size_t v = 0; v < VECTORS; v++) means[v] +=
+                p.scratch[j] * vdouble_load(basis + v * DOUBLE_LANES);
+        }
+        UNROLLED for (size_t v = 0; v < VECTORS; v++)
+            vdouble_store(p.means + first + v * DOUBLE_LANES, means[v]);
+    }
+}
+
+const abot_blend_kernel ABOT_KERNEL(abot_blend_kernel) = {predict};

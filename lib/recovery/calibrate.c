@@ -15,6 +15,10 @@
  * the real floor. Tuned on the hexapod. Without a rehearsal it is 0, as in the paper. */
 #define REHEARSED_SHARED_ERROR 0.3
 
+/* A packed table is used only if its step is at most this share of both the noise and the unit.
+ * Chosen, so that no trial could tell the two tables apart. */
+#define COARSEST_STEP 2e-3
+
 typedef struct column {
     double *values; /* a copy, which ranking reorders */
     uint32_t last;
@@ -101,6 +105,18 @@ static abot_promise promise(abot_recovery *r) {
     return of_map.best < of_prior.best || abot_promises_nothing(&of_map) ? of_prior : of_map;
 }
 
+static void choose_sums(abot_recovery *r, double typical_score) {
+    abot_belief *b = &r->belief;
+    const abot_packed_table *packed = &r->options.rehearsal->packed;
+    double noise_sd = r->signal_sd * sqrt(r->posterior.noise);
+    if (packed->step <= COARSEST_STEP * fmin(noise_sd, r->score_unit))
+        b->packed = *packed;
+    b->centre = b->packed.words ? 0 : (float)typical_score;
+    b->fall_offset = r->bad_score - b->centre;
+    b->sums_falls =
+        b->table->fell && (!b->packed.words || b->fall_offset != 0 || r->options.max_risk < 1);
+}
+
 void abot_recovery_calibrate(abot_recovery *r) {
     const abot_recovery_options *options = &r->options;
     abot_posterior *p = &r->posterior;
@@ -125,7 +141,7 @@ void abot_recovery_calibrate(abot_recovery *r) {
     if (options->fall_mode == ABOT_FALL_FIXED)
         r->bad_score = options->fall_score;
     r->bad_score = fmax(r->bad_score, -ABOT_LARGEST);
-    r->belief.centre = (float)typical(prior);
+    choose_sums(r, typical(prior));
     p->shared = REHEARSED_SHARED_ERROR;
     r->prior = NULL;
 }

@@ -9,9 +9,27 @@
 /* Derived: the square of a difference of two scores must fit a float. */
 #define REHEARSAL_LARGEST_SCORE 1e18
 
+/*
+ * A trial reads the whole table, at the speed of memory. So a large one on the heap has a copy in
+ * 16 bits an entry: whole numbers of steps from 0, and 0 for a fall. Each hypothesis has
+ * whole tiles of rows, and word i of a tile holds row i in its low half and row i + 16 in its high
+ * one, so that vectors of any width unpack it without a shuffle.
+ */
+enum {
+    ABOT_PACKED_WORDS = 16,
+    ABOT_PACKED_ROWS = 2 * ABOT_PACKED_WORDS
+};
+
+typedef struct abot_packed_table {
+    const uint32_t *words; /* or NULL */
+    size_t stride;         /* words for each hypothesis */
+    float step;
+} abot_packed_table;
+
 struct abot_rehearsal {
     const abot_map *map;
     abot_rehearsal_table table;
+    abot_packed_table packed;
     uint64_t fingerprint; /* of the table; never 0, which stands for no rehearsal */
     bool on_heap;
 };

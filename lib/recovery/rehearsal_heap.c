@@ -4,14 +4,66 @@
 #include "base/heap.h"
 #include "base/snapshot_file.h"
 
+#include <float.h>
+
+/* A smaller table stays in a processor's cache, and gains little from packing. */
+#define LEAST_PACKED_ENTRIES 250000
+
+enum {
+    CACHE_LINE = 64
+};
+
 typedef struct owned {
     abot_rehearsal rehearsal;
-    float scores[]; /* and after them the flags, if there are any */
+    float scores[]; /* then the flags, if there are any, and the packed copy, if there is one */
 } owned;
 
-static abot_status allocate(size_t entries, bool has_falls, owned **block, abot_error *error) {
-    *block = malloc(sizeof **block + entries * (sizeof(float) + has_falls));
+static size_t packed_stride(const abot_rehearsal_table *table) {
+    size_t tiles = ((size_t)table->row_count + ABOT_PACKED_ROWS - 1) / ABOT_PACKED_ROWS;
+    return abot_table_entries(table) < LEAST_PACKED_ENTRIES ? 0 : tiles * ABOT_PACKED_WORDS;
+}
+
+static abot_status allocate(const abot_rehearsal_table *table, bool has_falls, owned **block,
+                            abot_error *error) {
+    uint64_t size = sizeof **block +
+                    (uint64_t)abot_table_entries(table) * (sizeof(float) + has_falls) + CACHE_LINE +
+                    (uint64_t)table->hypothesis_count * packed_stride(table) * sizeof(uint32_t);
+    *block = size <= PTRDIFF_MAX ? malloc((size_t)size) : NULL;
     return *block ? ABOT_OK : abot_fail_memory(error, "the rehearsal");
+}
+
+static float standing_score(const abot_rehearsal_table *table, size_t entry) {
+    return (float)!abot_table_fell(table, entry) * table->scores[entry];
+}
+
+static void pack(owned *block) {
+    const abot_rehearsal_table *table = &block->rehearsal.table;
+    const size_t entries = abot_table_entries(table), stride = packed_stride(table);
+    float largest = 0;
+    for (size_t i = 0; stride && i < entries; i++)
+        largest =
+            fabsf(standing_score(table, i)) > largest ? fabsf(standing_score(table, i)) : largest;
+    const float step = largest / INT16_MAX;
+    if (step < FLT_MIN)
+        return;
+
+    unsigned char *end = (unsigned char *)(block->scores + entries) + (table->fell ? entries : 0);
+    uint32_t *words = (void *)(end + (CACHE_LINE - (uintptr_t)end % CACHE_LINE));
+    block->rehearsal.packed = (abot_packed_table){words, stride, step};
+    memset(words, 0, table->hypothesis_count * stride * sizeof *words);
+    for (size_t h = 0; h < table->hypothesis_count; h++, words += stride)
+        for (size_t row = 0; row < table->row_count; row++) {
+            float steps = standing_score(table, h * table->row_count + row) / step;
+            uint32_t half = (uint16_t)(int32_t)(steps + copysignf(0.5f, steps));
+            words[row / ABOT_PACKED_ROWS * ABOT_PACKED_WORDS + row % ABOT_PACKED_WORDS] |=
+                half << (row % ABOT_PACKED_ROWS < ABOT_PACKED_WORDS ? 0 : 16);
+        }
+}
+
+static abot_rehearsal *finish(owned *block) {
+    pack(block);
+    block->rehearsal.on_heap = true;
+    return &block->rehearsal;
 }
 
 abot_status abot_rehearsal_create(const abot_map *map, const abot_rehearsal_table *table,
@@ -22,7 +74,7 @@ abot_status abot_rehearsal_create(const abot_map *map, const abot_rehearsal_tabl
     ABOT_TRY(abot_rehearsal_read_table(map, table, &copy, error));
     size_t entries = abot_table_entries(&copy);
     owned *block;
-    ABOT_TRY(allocate(entries, copy.fell, &block, error));
+    ABOT_TRY(allocate(&copy, copy.fell, &block, error));
 
     /* Searches multiply a fall's score by zero, which would not cancel a NaN. */
     copy.scores = memcpy(block->scores, copy.scores, entries * sizeof(float));
@@ -33,8 +85,7 @@ abot_status abot_rehearsal_create(const abot_map *map, const abot_rehearsal_tabl
         copy.fell = memcpy(block->scores + entries, copy.fell, entries);
     ABOT_TRY(
         abot_free_on_failure(abot_rehearsal_set_up(&block->rehearsal, map, &copy, error), block));
-    block->rehearsal.on_heap = true;
-    *rehearsal = &block->rehearsal;
+    *rehearsal = finish(block);
     return ABOT_OK;
 }
 
@@ -57,7 +108,7 @@ abot_status abot_rehearsal_load(const abot_map *map, const void *snapshot, size_
 
     size_t entries = abot_table_entries(&table);
     owned *block;
-    ABOT_TRY(allocate(entries, has_falls, &block, error));
+    ABOT_TRY(allocate(&table, has_falls, &block, error));
     table.scores = block->scores;
     table.fell = has_falls ? (uint8_t *)(block->scores + entries) : NULL;
     abot_rehearsal_pass_entries(&s, &table);
@@ -65,8 +116,7 @@ abot_status abot_rehearsal_load(const abot_map *map, const void *snapshot, size_
     ABOT_TRY(abot_free_on_failure(abot_stream_close(&s, error), block));
     if (abot_rehearsal_set_up(&block->rehearsal, map, &table, NULL) != ABOT_OK)
         return abot_free_on_failure(abot_fail_snapshot(error), block);
-    block->rehearsal.on_heap = true;
-    *rehearsal = &block->rehearsal;
+    *rehearsal = finish(block);
     return ABOT_OK;
 }
 

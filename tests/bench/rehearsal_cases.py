@@ -9,41 +9,56 @@ import numpy as np
 from harness import Array, Case, Timed, instruction_sets, run_c, within
 from recovery_cases import at_its_best
 
-ROWS, HYPOTHESES, TRIALS = 13_000, 256, 20
+ROWS, HYPOTHESES, TRIALS, REPEATS = 13_000, 256, 20, 7
 
 
 def numpy_rehearsal(descriptors: Array, table: Array) -> Timed:
-    """Incremental, in single precision as ours is, and with no risks worked out."""
+    """Incremental, with the table in single precision, distances from one matrix product, and no
+    risks worked out. NumPy has no fast product of anything narrower."""
     scores, truth = table[:-1].clip(0).astype(np.float32), table[-1]
     squares = scores**2
-    basis, innovations = np.zeros((TRIALS, ROWS)), np.zeros((TRIALS, HYPOTHESES))
-    residual, tried = np.ones(ROWS), list[int]()
+    scaled = np.ascontiguousarray(descriptors.T * (np.sqrt(5) / 0.4))
+    norms = (scaled**2).sum(axis=0)
 
-    def choose() -> tuple[int, Array]:
-        count = 4 + len(tried)
-        errors = (4 + (innovations**2).sum(axis=0)) / count
-        weights = errors ** (-count / 2)
-        weights /= weights.sum()
-        single = weights.astype(np.float32)
-        mean = single @ scores
-        variance = single @ squares - mean**2 + weights @ errors * residual
-        mean = mean + innovations @ weights @ basis
-        bound = mean + 0.75 * np.sqrt(variance)
-        bound[tried] = -np.inf
-        return int(bound.argmax()), np.concatenate([mean, variance])
+    def search() -> Timed:
+        basis, innovations = np.zeros((TRIALS, ROWS)), np.zeros((TRIALS, HYPOTHESES))
+        residual, tried = np.ones(ROWS), list[int]()
 
-    row, answer = choose()
-    for trial in range(TRIALS):
-        start = time.perf_counter()
-        offsets = descriptors - descriptors[row]
-        z = np.sqrt(np.einsum("ij,ij->i", offsets, offsets) * (5 / 0.4**2))
-        known, sd = basis[:, row].copy(), np.sqrt(residual[row] + 1)
-        basis[trial] = (0.3 + 0.7 * (1 + z + z * z / 3) * np.exp(-z) - known @ basis) / sd
-        innovations[trial] = (truth[row] - scores[:, row] - known @ innovations) / sd
-        residual -= basis[trial] ** 2
-        tried.append(row)
-        row, answer = choose()
-    return Timed(time.perf_counter() - start, answer)
+        def choose() -> tuple[int, Array, Array]:
+            count = 4 + len(tried)
+            errors = (4 + (innovations**2).sum(axis=0)) / count
+            weights = errors ** (-count / 2)
+            weights /= weights.sum()
+            single = weights.astype(np.float32)
+            mean = single @ scores
+            variance = single @ squares - mean**2 + weights @ errors * residual
+            mean = mean + innovations @ weights @ basis
+            bound = mean + 0.75 * np.sqrt(variance)
+            bound[tried] = -np.inf
+            return int(bound.argmax()), mean, variance
+
+        row, mean, variance = choose()
+        for trial, k in enumerate(basis):
+            start = time.perf_counter()
+            np.dot(-2 * scaled[:, row], scaled, out=k)
+            k += norms
+            k += norms[row]
+            z = np.sqrt(np.abs(k, out=k))
+            known, sd = basis[:trial, row], np.sqrt(residual[row] + 1)
+            k *= 1 / 3
+            k += z
+            k += 1
+            k *= np.exp(np.log(0.7) - z, out=z)
+            k += 0.3
+            k -= known @ basis[:trial]
+            k *= 1 / sd
+            innovations[trial] = (truth[row] - scores[:, row] - known @ innovations[:trial]) / sd
+            residual -= k**2
+            tried.append(row)
+            row, mean, variance = choose()
+        return Timed(time.perf_counter() - start, np.concatenate([mean, variance]))
+
+    return sorted((search() for _ in range(REPEATS)), key=lambda run: run.seconds)[REPEATS // 2]
 
 
 def cases(folder: Path) -> Iterator[Case]:

@@ -214,6 +214,92 @@ TEST(wild_scores_leave_every_prediction_a_number) {
     abot_map_destroy(map);
 }
 
+enum {
+    MANY_ROWS = 5003,
+    MANY_HYPOTHESES = 51 /* together, enough to be packed */
+};
+
+/* The greatest difference in any row's mean, variance or risk, after each of the same few trials.
+ */
+static double greatest_difference(const abot_map *map, abot_recovery_options options,
+                                  const abot_rehearsal *first, const abot_rehearsal *second) {
+    static double said[2][3][MANY_ROWS];
+    abot_recovery *pair[2];
+    for (size_t i = 0; i < 2; i++) {
+        options.rehearsal = i ? second : first;
+        pair[i] = create(map, options);
+    }
+    double greatest = 0;
+    for (uint32_t row = 0; row < 4; row++) {
+        abot_result result = {.struct_size = sizeof result,
+                              .outcome = table_of(first).fell[row] ? ABOT_OUTCOME_FELL
+                                                                   : ABOT_OUTCOME_MEASURED,
+                              .score = table_of(first).scores[row]};
+        for (size_t i = 0; i < 2; i++) {
+            assert_ok(abot_recovery_add(pair[i], row, &result, &error));
+            assert_ok(abot_recovery_predict(pair[i], said[i][0], said[i][1], MANY_ROWS, &error));
+            assert_ok(abot_recovery_predict_risks(pair[i], said[i][2], MANY_ROWS, &error));
+        }
+        for (size_t kind = 0; kind < 3; kind++)
+            for (size_t i = 0; i < MANY_ROWS; i++) {
+                double difference = fabs(said[0][kind][i] - said[1][kind][i]);
+                assert_true(isfinite(difference));
+                greatest = fmax(greatest, difference);
+            }
+    }
+    abot_recovery_destroy(pair[0]);
+    abot_recovery_destroy(pair[1]);
+    return greatest;
+}
+
+/* A table in the caller's memory is never packed, and so is the exact answer. */
+TEST(a_large_table_is_rounded_only_where_that_is_harmless) {
+    const struct {
+        float offset, outlier;
+        double max_risk;
+        bool is_rounded;
+    } cases[] = {{0, 0, 1, true},
+                 {-1, 0, 1, true},
+                 {-0.3F, 0, 0.9, true},
+                 {1000, 0, 1, false},
+                 {0, -1e6F, 1, false}};
+    static float scores[MANY_HYPOTHESES * MANY_ROWS];
+    abot_map *map = random_map(MANY_ROWS, 2, 3);
+    abot_rehearsal *plain = random_rehearsal(map, MANY_HYPOTHESES, 0.3, 5), *view, *loaded;
+    void *memory = malloc(abot_rehearsal_size());
+    for (size_t c = 0; c < COUNT_OF(cases); c++) {
+        abot_rehearsal_table table = table_of(plain);
+        size_t last_standing = 0;
+        for (size_t i = 0; i < COUNT_OF(scores); i++) {
+            scores[i] = table.scores[i] + cases[c].offset;
+            last_standing = table.fell[i] ? last_standing : i;
+        }
+        scores[last_standing] += cases[c].outlier;
+        table.scores = scores;
+        abot_rehearsal *copy = rehearse(map, table);
+        assert_ok(abot_rehearsal_init(memory, abot_rehearsal_size(), map, &table, &view, &error));
+        abot_recovery_options options = rehearsed_options(copy);
+        options.max_risk = cases[c].max_risk;
+        FOR_EACH_ISA(isa) {
+            options.isa = (int32_t)isa;
+            double difference = greatest_difference(map, options, copy, view);
+            assert_near(difference, 0, 5e-5);
+            assert_int_equal(difference > 0, cases[c].is_rounded);
+        }
+        if (c == 0) {
+            bytes saved = save_rehearsal(copy);
+            assert_ok(abot_rehearsal_load(map, saved.data, saved.size, &loaded, &error));
+            assert_same(greatest_difference(map, options, copy, loaded), 0);
+            assert_same_bytes(saved, save_rehearsal(view));
+            abot_rehearsal_destroy(loaded);
+        }
+        abot_rehearsal_destroy(copy);
+    }
+    free(memory);
+    abot_rehearsal_destroy(plain);
+    abot_map_destroy(map);
+}
+
 TEST(no_trial_is_riskier_than_the_bound) {
     abot_map *map = random_map(200, 2, 8);
     abot_rehearsal *rehearsal = random_rehearsal(map, 6, 0.5, 8);
@@ -248,4 +334,6 @@ RUN_TESTS(T(a_table_that_does_not_fit_is_refused_with_the_reason),
           T(a_few_trials_find_the_true_hypothesis_and_its_best_row),
           T(saving_undoing_and_the_callers_memory_change_no_bit),
           T(a_forecast_is_the_search_that_a_robot_would_get),
-          T(wild_scores_leave_every_prediction_a_number), T(no_trial_is_riskier_than_the_bound))
+          T(wild_scores_leave_every_prediction_a_number),
+          T(a_large_table_is_rounded_only_where_that_is_harmless),
+          T(no_trial_is_riskier_than_the_bound))
