@@ -15,6 +15,7 @@ def test_the_tripod_walks_until_it_loses_a_leg():
     np.testing.assert_allclose(intact.duty, intact.duty[:, ::-1], atol=0.05)  # left mirrors right
     lame = Hexapod(legs={1: "lost"}).walk([Hexapod.tripod()])
     assert lame.distance[0] < intact.distance[0] / 2 and lame.duty[0, 1] == 0
+    assert 0 < lame.clearance[0] < intact.clearance[0] and 0 < intact.tilt[0] < 0.64
 
 
 def test_cutting_a_call_into_parts_changes_nothing(monkeypatch):

@@ -359,6 +359,27 @@ TEST(the_tripod_measures_as_it_does_in_full_physics) {
     }
 }
 
+/* The figures are those of the reference robot in MuJoCo 2.2. */
+TEST(tilt_and_clearance_are_those_of_full_physics) {
+    const struct {
+        int32_t state; /* of the right middle leg */
+        double tilt, clearance;
+    } tripods[] = {{ABOT_LEG_INTACT, 0.231, 0.120}, {ABOT_LEG_LOST, 0.204, 0.114}};
+    FOR_EACH_ISA(isa) {
+        abot_hexapod_options options = intact();
+        options.isa = (int32_t)isa;
+        abot_walk still = walk(options, standing);
+        assert_near(still.tilt, 0, 0.005);
+        assert_near(still.clearance, 0.145 - 0.02, 0.015); /* the shin, less half the body */
+        for (size_t i = 0; i < COUNT_OF(tripods); i++) {
+            options.legs[1] = tripods[i].state;
+            abot_walk tripod = walk(options, abot_hexapod_tripod());
+            assert_near(tripod.tilt, tripods[i].tilt, 0.08);
+            assert_near(tripod.clearance, tripods[i].clearance, 0.005);
+        }
+    }
+}
+
 TEST(bad_input_is_named) {
     abot_hexapod *hexapod;
     abot_hexapod_options options = intact();
@@ -396,7 +417,7 @@ RUN_TESTS(T(the_controller_smooths_shifts_and_rounds),
           T(a_mirrored_robot_walks_a_mirrored_path), T(each_damage_has_its_effect),
           T(a_robot_with_one_side_gone_falls), T(uphill_is_slower_than_downhill),
           T(measuring_changes_no_walk_and_a_fall_measures_nothing),
-          T(the_ground_bears_the_robots_weight),
+          T(the_ground_bears_the_robots_weight), T(tilt_and_clearance_are_those_of_full_physics),
           T(a_servo_that_closes_a_gap_does_the_work_of_a_spring),
           T(a_held_pose_has_the_angles_of_its_geometry),
           T(the_path_is_summed_up_as_shorter_walks_trace_it),

@@ -60,6 +60,10 @@ typedef struct abot_walk {
     double sideways;                /**< Metres drifted to the right. */
     double heading;                 /**< Radians turned to the left, within ±π. */
     double duty[ABOT_HEXAPOD_LEGS]; /**< Each foot's share of the time on the ground. */
+    /** The most radians by which the body leant from upright. It falls at 0.64. @since 1.1 */
+    double tilt;
+    /** The fewest metres between the body and the ground. @since 1.1 */
+    double clearance;
 } abot_walk;
 
 /**

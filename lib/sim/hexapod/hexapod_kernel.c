@@ -175,11 +175,14 @@ VECTOR_INLINE void load_leg(const model *m, const struct shape *shape, leg *l, v
     load_joint(&l->shin, lift_give + m->knee_yield * knee_torque);
 }
 
-VECTOR_INLINE vint32 is_standing(vfloat height, vec3 up) {
+/* Notes how near the body is to a fall. A NaN, too, counts as one. */
+VECTOR_INLINE void watch_body(robot *r, vec3 up) {
     const float half_width = 0.1f, half_length = 0.12f, half_height = 0.02f;
-    vfloat lowest_corner = height - half_width * vfloat_abs(up.x) - half_length * vfloat_abs(up.y) -
-                           half_height * up.z;
-    return (lowest_corner > 0) & (up.z > LEAST_UPRIGHT);
+    vfloat lowest_corner = r->position.z - half_width * vfloat_abs(up.x) -
+                           half_length * vfloat_abs(up.y) - half_height * up.z;
+    r->standing &= (lowest_corner > 0) & (up.z > LEAST_UPRIGHT);
+    r->clearance = vfloat_min(r->clearance, lowest_corner);
+    r->upright = vfloat_min(r->upright, up.z);
 }
 
 /*
@@ -190,7 +193,7 @@ __attribute__((noinline)) static void step(const model *restrict m, robot *restr
                                            const vfloat targets[HEXAPOD_SIGNALS]) {
     const axes world = axes_of(r->attitude);
     const gains gain = gains_for(m, r->legs);
-    r->standing &= is_standing(r->position.z, world.z);
+    watch_body(r, world.z);
     r->velocity.y += STEP * m->gravity_y;
     r->velocity.z += STEP * m->gravity_z;
 
@@ -258,16 +261,18 @@ static void walk(const abot_hexapod *hexapod, const double *gaits, size_t count,
 
     robot r = {.attitude.w = vfloat_all(1),
                .position.z = vfloat_all(START_HEIGHT),
-               .standing = ~(vint32){0}};
+               .standing = ~(vint32){0},
+               .clearance = vfloat_all(START_HEIGHT),
+               .upright = vfloat_all(1)};
     tally sums = {.position = r.position};
-    for (uint32_t t = 0; t < hexapod->steps; t++) {
+    for (uint32_t t = 0; t < hexapod->steps && vint32_any(r.standing); t++) {
         step(&m, &r, targets[t % SAMPLES]);
         if (details)
             tally_step(hexapod, &r, targets[t % SAMPLES], &sums);
     }
 
     axes world = axes_of(r.attitude);
-    r.standing &= is_standing(r.position.z, world.z);
+    watch_body(&r, world.z);
     for (size_t lane = 0; lane < count; lane++) {
         walks[lane] = (abot_walk){.fell = !r.standing[lane]};
         if (details)
@@ -278,6 +283,8 @@ static void walk(const abot_hexapod *hexapod, const double *gaits, size_t count,
         walks[lane].distance = r.position.y[lane];
         walks[lane].sideways = r.position.x[lane];
         walks[lane].heading = atan2f(-world.x.y[lane], world.y.y[lane]);
+        walks[lane].tilt = acosf(r.upright[lane]);
+        walks[lane].clearance = r.clearance[lane];
         for (size_t i = 0; i < LEGS; i++)
             walks[lane].duty[i] = (double)-r.legs[i].touches[lane] / hexapod->steps;
     }

@@ -41,6 +41,7 @@ typedef struct robot {
     vec3 force;            /* the ground's in the last step, in the world's frame */
     vec3 torque;           /* likewise, in the body's frame */
     vint32 standing;
+    vfloat clearance, upright; /* the least so far: its height, and the cosine of its tilt */
 } robot;
 
 #endif

@@ -151,7 +151,7 @@ static void look_at_hexapod(const void *hexapod, const void *borrowed) {
     abot_walk walk = {0};
     CALL(abot_hexapod_walk, wild(hexapod), wild(gait), 1, wild(&walk),
          wild_struct_size(sizeof walk));
-    assert_finite(walk.distance + walk.sideways + walk.heading);
+    assert_finite(walk.distance + walk.sideways + walk.heading + walk.tilt + walk.clearance);
     abot_walk_details details = {0};
     CALL(abot_hexapod_measure, wild(hexapod), wild(gait), 1, wild(&walk),
          wild_struct_size(sizeof walk), wild(&details), wild_struct_size(sizeof details));

@@ -18,7 +18,7 @@ class abot_leg_state(Choice):
 class abot_hexapod_options(Struct):
     _fields_ = (("struct_size", c_uint32), ("isa", c_int32), ("legs", c_int32 * 6), ("slope", c_double), ("duration", c_double), ("friction", c_double), ("servo_speed", c_double), ("balance", c_double * 2),)
 class abot_walk(Struct):
-    _fields_ = (("struct_size", c_uint32), ("fell", c_uint32), ("distance", c_double), ("sideways", c_double), ("heading", c_double), ("duty", c_double * 6),)
+    _fields_ = (("struct_size", c_uint32), ("fell", c_uint32), ("distance", c_double), ("sideways", c_double), ("heading", c_double), ("duty", c_double * 6), ("tilt", c_double), ("clearance", c_double),)
 class abot_walk_details(Struct):
     _fields_ = (("struct_size", c_uint32), ("padding", c_uint32), ("orientation", c_double * 6), ("displacement", c_double * 6), ("deviation", c_double * 3), ("energy", c_double * 6), ("force", c_double * 6), ("shin_pitch", c_double * 6), ("shin_roll", c_double * 6), ("shin_yaw", c_double * 6),)
 abot_hexapod_options_init = Function("adaptbot-sim", "abot_hexapod_options_init", None, ("options", POINTER(abot_hexapod_options)), ("size", c_size_t))

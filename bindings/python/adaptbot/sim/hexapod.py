@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import Any, Literal
 
@@ -37,6 +37,10 @@ class Walks:
     """Radians turned to the left."""
     duty: Array
     """Each of the six feet's share of the time on the ground: the paper's descriptors."""
+    tilt: Array = field(default_factory=lambda: np.empty(0))
+    """The most radians by which the body leant from upright. It falls at 0.64."""
+    clearance: Array = field(default_factory=lambda: np.empty(0))
+    """The fewest metres between the body and the ground."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -134,7 +138,7 @@ class Hexapod(Owner):
                 function.unlocked(self._handle, some, len(some), *outputs)
             except ArgumentError as error:
                 raise ArgumentError(f"from gait {start}: {error}" if start else error) from None
-        wanted = [field.name for field in fields(MeasuredWalks)]
+        wanted = [each.name for each in fields(MeasuredWalks)]
         found = {n: table[n] for table in tables for n in wanted if n in (table.dtype.names or ())}
         return found | {"fell": found["fell"] != 0}
 
