@@ -9,7 +9,7 @@ example_common = declare_dependency(
   dependencies: example_needs,
   link_with: static_library('example-common',
     'common/damage.c', 'common/flags.c', 'common/gait_map.c', 'common/gait_rehearsal.c',
-    'common/program.c', 'common/results.c', 'common/trials.c',
+    'common/program.c', 'common/results.c', 'common/steady_gaits.c', 'common/trials.c',
     mujoco.found() ? 'common/robot_mujoco.c' : 'common/robot_fast.c',
     dependencies: example_needs + mujoco,
   ),

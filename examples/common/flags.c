@@ -96,3 +96,14 @@ int parse_choice(const char *what, const char *word, const char *const *choices)
     }
     fail("%s is one of %s (got \"%s\")", what, list, word);
 }
+
+uint32_t parse_choices(const char *what, const char *list, const char *const *choices) {
+    uint32_t chosen = 0;
+    for (const char *next = list; next; next = strchr(next, ',')) {
+        next += strspn(next, ", ");
+        char word[32];
+        snprintf(word, sizeof word, "%.*s", (int)strcspn(next, ", "), next);
+        chosen |= 1u << parse_choice(what, word, choices);
+    }
+    return chosen;
+}

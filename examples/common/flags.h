@@ -29,4 +29,7 @@ common_flags parse_flags(int argc, char **argv, const char *purpose, const flag 
 /* The index of `word` among `choices`, which end with NULL, in any letter case; or failure. */
 int parse_choice(const char *what, const char *word, const char *const *choices);
 
+/* The same for a list with commas between its words, as a bit for each of up to 32 choices. */
+uint32_t parse_choices(const char *what, const char *list, const char *const *choices);
+
 #endif

@@ -15,12 +15,9 @@ enum {
     BATCH = 800 /* long enough that threads seldom wait for each other */
 };
 
-#define NEAR_BEST 0.85 /* of the best score. Tuned. */
-
 typedef struct mapping {
     gait_search search;
     uint64_t batches, batches_done;
-    double best; /* score, as of the last batch */
 } mapping;
 
 static uint32_t descriptor_count(const gait_search *search) {
@@ -47,46 +44,11 @@ static void walk_part(const gait_search *search, const double *gaits, size_t cou
     }
 }
 
-static void walk_on_variant(const abot_hexapod *variant, const double *gaits, size_t count,
-                            double least, double *scores) {
-    for (size_t next = 0; next < count;) {
-        double picked[PART][PARAMETERS];
-        size_t rows[PART], used = 0;
-        for (; next < count && used < PART; next++)
-            if (scores[next] >= least) {
-                memcpy(picked[used], gaits + next * PARAMETERS, sizeof *picked);
-                rows[used++] = next;
-            }
-        abot_walk walks[PART];
-        abot_error error;
-        check(abot_hexapod_walk(variant, *picked, used, walks, sizeof *walks, &error), &error);
-        for (size_t i = 0; i < used; i++)
-            scores[rows[i]] = walks[i].fell ? NAN : fmin(scores[rows[i]], walks[i].distance);
-    }
-}
-
-/* Only gaits that come near the best so far are walked on the variants. The rest are marked down,
- * so that they displace none that were. */
-static void walk_gaits(const gait_search *search, const double *gaits, size_t count, double best,
-                       double *scores, double *descriptors) {
-    for (size_t row = 0; row < count; row += PART)
-        walk_part(search, gaits + row * PARAMETERS, count - row < PART ? count - row : PART,
-                  scores + row, descriptors + row * descriptor_count(search));
-    if (!search->variants)
-        return;
-    const double least = NEAR_BEST * best;
-    for (const abot_hexapod *const *variant = search->variants; *variant; variant++)
-        walk_on_variant(*variant, gaits, count, least, scores);
-    for (size_t row = 0; row < count; row++)
-        if (scores[row] < least)
-            scores[row] -= (1 - NEAR_BEST) * best;
-}
-
 static int evaluate(void *context, const abot_batch *part, uint32_t worker, double *scores,
                     double *descriptors) {
     (void)worker;
     const mapping *m = context;
-    walk_gaits(&m->search, part->parameters, part->count, m->best, scores, descriptors);
+    walk_part(&m->search, part->parameters, part->count, scores, descriptors);
     return 0;
 }
 
@@ -95,7 +57,6 @@ static int report(void *context, const abot_elites *elites) {
     abot_elites_stats stats = {.struct_size = sizeof stats};
     abot_error error;
     check(abot_elites_get_stats(elites, &stats, &error), &error);
-    m->best = stats.elites ? fmax(stats.best_score, 0) : 0;
     uint64_t percent_before = 100 * m->batches_done++ / m->batches;
     if (100 * m->batches_done / m->batches == percent_before)
         return 0;
@@ -168,9 +129,9 @@ void mirror_gait(const double *gait, double *image) {
     }
 }
 
-/* Walks a map's gaits, or their mirror images, and offers those that do not fall. */
-static void offer_gaits(abot_elites *elites, const gait_search *search, const abot_map *map,
-                        bool mirrored) {
+/* Walks the mirror images of a map's gaits, and offers those that do not fall. */
+static void offer_mirror_images(abot_elites *elites, const gait_search *search,
+                                const abot_map *map) {
     abot_space space = {.struct_size = sizeof space};
     abot_rows rows = {.struct_size = sizeof rows};
     abot_error error;
@@ -181,10 +142,11 @@ static void offer_gaits(abot_elites *elites, const gait_search *search, const ab
     double *gaits = allocate(count, PARAMETERS * sizeof *gaits);
     double *descriptors = allocate(count, width * sizeof *descriptors);
     double *scores = allocate(count, sizeof *scores);
-    memcpy(gaits, rows.parameters, count * PARAMETERS * sizeof *gaits);
-    for (size_t row = 0; mirrored && row < count; row++)
+    for (size_t row = 0; row < count; row++)
         mirror_gait(rows.parameters + row * PARAMETERS, gaits + row * PARAMETERS);
-    walk_gaits(search, gaits, count, 0, scores, descriptors);
+    for (size_t row = 0; row < count; row += PART)
+        walk_part(search, gaits + row * PARAMETERS, count - row < PART ? count - row : PART,
+                  scores + row, descriptors + row * width);
     for (size_t row = 0; row < count; row++) {
         if (isnan(scores[row]))
             continue;
@@ -208,7 +170,7 @@ abot_map *build_gait_map(gait_search search) {
     abot_elites_run_options run;
     abot_elites_run_options_init(&run, sizeof run);
     run.evaluations = search.evaluations;
-    run.part_size = search.variants ? BATCH / 5 : PART; /* enough for the best to fill a vector */
+    run.part_size = PART;
     run.evaluate = evaluate;
     run.progress = report;
     run.context = &m;
@@ -217,14 +179,12 @@ abot_map *build_gait_map(gait_search search) {
     abot_elites *elites = create_search(&search);
     abot_map *map;
     abot_error error;
-    if (search.start)
-        offer_gaits(elites, &search, search.start, false);
     check(abot_elites_run(elites, &run, &error), &error);
     /* A search tends to find a good family of gaits in one handedness only, which serves for the
      * loss of a left leg or a right one. The other family costs next to nothing. */
     if (search.mirrors) {
         check(abot_elites_to_map(elites, &map, &error), &error);
-        offer_gaits(elites, &search, map, true);
+        offer_mirror_images(elites, &search, map);
         abot_map_destroy(map);
     }
     check(abot_elites_to_map(elites, &map, &error), &error);

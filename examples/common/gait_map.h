@@ -25,16 +25,13 @@ typedef struct gait_descriptors {
 typedef struct gait_search {
     const abot_hexapod *simulator;
     uint64_t evaluations, seed;
-    bool tournaments;      /* half of the parents are the best of eight elites */
-    bool mirrors;          /* at the end, each elite's mirror image is walked and offered too */
-    const abot_map *start; /* its gaits are walked and offered first, unless it is NULL */
+    bool tournaments; /* half of the parents are the best of eight elites */
+    bool mirrors;     /* at the end, each elite's mirror image is walked and offered too */
     abot_pool *pool;
     FILE *log;              /* gets about a hundred rows of progress, unless it is NULL */
     const char *log_prefix; /* starts each of those rows, unless it is NULL */
     bool random_sampling;   /* every gait is drawn afresh, and none is bred */
     const gait_descriptors *descriptors; /* NULL for the duty factors */
-    /* Further robots, up to a NULL, on which a good gait must stand too. It scores its worst. */
-    const abot_hexapod *const *variants;
 } gait_search;
 
 abot_map *build_gait_map(gait_search search);

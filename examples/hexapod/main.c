@@ -6,11 +6,11 @@
 #include "common/gait_rehearsal.h"
 #include "common/program.h"
 #include "common/results.h"
+#include "common/steady_gaits.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* In the order of damage_set. */
 static const char *const damage_sets[] = {"lost", "two-lost", "all", NULL};
@@ -31,7 +31,7 @@ static common_flags read_request(int argc, char **argv, request *r) {
         {"map", "FILE", "read the map instead of building it", .text = &r->map},
         {"layout", "NAME", "of --map: " GAIT_MAP_LAYOUTS, .text = &r->layout},
         {"damaged-evaluations", "N",
-         "add gaits from searches of this size with legs lost (try 4e5)",
+         "add gaits from searches of this size with legs lost (try 2e5)",
          .count = &r->damaged_evaluations, .least = 1, .most = 1e12},
         {"save-map", "FILE", "save the map as a snapshot", .text = &r->save_map},
         {"map-only", NULL, "stop once there is a map", .is_set = &r->map_only},
@@ -41,7 +41,7 @@ static common_flags read_request(int argc, char **argv, request *r) {
         {"rehearse", NULL,
          "rehearse the map under many damages, and recover with that as the prior",
          .is_set = &r->rehearse},
-        {"hypotheses", "N", "of the rehearsal, which goes round 64 damages (default 128)",
+        {"hypotheses", "N", "damaged robots to rehearse on; 64 has each damage (default 188)",
          .count = &r->hypotheses, .least = 2, .most = ABOT_REHEARSAL_MAX_HYPOTHESES},
         {"study", NULL, "compare recovery, rehearsed and not, with baselines over many damages",
          .is_set = &r->study},
@@ -78,15 +78,12 @@ static study_plan read_plan(const request *r) {
     study_plan plan = {.seeds = r->seeds ? r->seeds : MOST_SEEDS};
     if (r->damages)
         plan.set = (damage_set)parse_choice("--damages", r->damages, damage_sets);
-    for (condition which = TRIPOD; which < CONDITIONS && !r->conditions; which++)
-        /* Random gaits never repeat, so over all damages they would outlast the rest together. */
-        plan.compares[which] = which != RANDOM || plan.set != ALL_DAMAGES;
-    for (const char *next = r->conditions; next; next = strchr(next, ',')) {
-        next += strspn(next, ", ");
-        char name[32];
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(next, ", "), next);
-        plan.compares[parse_choice("a condition", name, condition_names)] = true;
-    }
+    /* Random gaits never repeat, so over all damages they would outlast the rest together. */
+    uint32_t chosen = plan.set == ALL_DAMAGES ? ~(1u << RANDOM) : ~0u;
+    if (r->conditions)
+        chosen = parse_choices("a condition", r->conditions, condition_names);
+    for (condition which = TRIPOD; which < CONDITIONS; which++)
+        plan.compares[which] = chosen >> which & 1;
     return plan;
 }
 
@@ -117,7 +114,7 @@ static abot_map *build_map(const experiment *e, const request *r) {
 static void extend_map(experiment *e, uint64_t evaluations) {
     printf("Searching for gaits without each leg, and without each pair.\n");
     fflush(stdout);
-    abot_map *larger = add_gaits_for_lost_legs(e->map, evaluations, false, e->flags.seed, e->pool);
+    abot_map *larger = add_gaits_for_lost_legs(e->map, evaluations, e->flags.seed, e->pool);
     abot_map_destroy(e->map);
     e->map = larger;
 }
@@ -146,7 +143,7 @@ static void show_forecast(const experiment *e, uint32_t hypotheses) {
 static void rehearse(experiment *e, uint32_t hypotheses) {
     printf("Rehearsing them on %u damaged robots in the fast simulator.\n", hypotheses);
     fflush(stdout);
-    e->rehearsal = rehearse_gaits(e->map, hypotheses, REHEARSED_DAMAGES, e->flags.seed, e->pool);
+    e->rehearsal = rehearse_gaits(e->map, hypotheses, false, e->flags.seed, e->pool);
     show_forecast(e, hypotheses);
 }
 
@@ -191,7 +188,7 @@ int main(int argc, char **argv) {
     e.summary = open_summary(e.flags.out);
     describe_map(&e);
     if (r.rehearse || (r.study && (plan.compares[REHEARSED] || plan.compares[REHEARSED_CAUTIOUS])))
-        rehearse(&e, r.hypotheses ? (uint32_t)r.hypotheses : 2 * REHEARSED_DAMAGES);
+        rehearse(&e, r.hypotheses ? (uint32_t)r.hypotheses : usual_hypotheses(false));
     if (!r.map_only)
         printf("\nThe robot is %s.\n", robot_description);
     if (r.study) {

@@ -8,7 +8,10 @@
 static abot_healer *create_healer(const knowledge *known) {
     abot_healer_options options;
     abot_healer_options_init(&options, sizeof options);
-    options.recovery = &known->search;
+    /* Its falls are caught, and after some damages it takes ten to find a gait that stands. */
+    abot_recovery_options search = known->search;
+    search.max_falls_in_a_row = 0;
+    options.recovery = &search;
     options.has_floor = 1;
     options.floor = LEAST_SPEED * SCORED_SECONDS;
     abot_healer *healer;
@@ -18,7 +21,7 @@ static abot_healer *create_healer(const knowledge *known) {
 }
 
 static void obey(const abot_healer_order *order, uint32_t last_row, walker *legs, feet *senses) {
-    if (order->row != last_row || (order->begins && walker_is_down(legs)))
+    if (order->row != last_row)
         walker_change_gait(legs, order->parameters ? order->parameters : abot_hexapod_tripod());
     if (order->relearn)
         feet_start_baseline(senses);

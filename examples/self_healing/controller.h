@@ -58,20 +58,31 @@ bool hardware_is_on(const hardware *body);
 /* Adds an event to the log. It ends now, and with no `start` it begins now too. */
 void hardware_log(hardware *body, event happened);
 
-/* walker.c: plays a gait, steers it, and catches the robot when it topples. */
+/* walker.c: plays a gait, steers it, and gets the robot up when it topples. */
+
+typedef enum stance {
+    SITTING,
+    ROLLING, /* off its back */
+    RISING,
+    WALKING
+} stance;
 
 typedef struct walker {
     hardware *body;
     reading now;
     float cycle[ABOT_HEXAPOD_SAMPLES][ABOT_HEXAPOD_JOINTS];
-    unsigned sample, stand_left, reflex_left;
+    double middles[LEGS]; /* of each leg's swing */
+    stance stance;
+    unsigned age;    /* the ticks for which it has had that stance */
+    unsigned rolls;  /* its attempts to get off its back */
+    bool has_fallen; /* and is not yet up again */
     /* In radians. */
     double lean_limit, steepest_lean;
     double aim;   /* the heading that it steers for, which turns towards the commanded one */
     double error; /* how far it points to the left of that, smoothed over a stride */
 } walker;
 
-/* It will come to a stand, and then begin the gait. */
+/* It will sit down, and rise into the gait. */
 void walker_change_gait(walker *w, const double *gait);
 void walker_tick(walker *w);
 

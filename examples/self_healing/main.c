@@ -6,6 +6,7 @@
 #include "common/gait_rehearsal.h"
 #include "common/program.h"
 #include "common/results.h"
+#include "common/steady_gaits.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -37,7 +38,7 @@ static request read_request(int argc, char **argv) {
          .least = 1000, .most = 1e12},
         {"map", "FILE", "read the map instead of building it", .text = &r.map},
         {"save-map", "FILE", "save the map as a snapshot", .text = &r.save_map},
-        {"hypotheses", "N", "damaged robots to rehearse on (default 184)", .count = &r.hypotheses,
+        {"hypotheses", "N", "damaged robots to rehearse on (default 244)", .count = &r.hypotheses,
          .least = 2, .most = ABOT_REHEARSAL_MAX_HYPOTHESES},
         {"paper", NULL, "prepare for no damage, and recover as the paper does", .is_set = &r.paper},
         {"control", "KIND", "tripod (never change gait) or ranked (try gaits in a fixed order)",
@@ -46,7 +47,8 @@ static request read_request(int argc, char **argv) {
          .is_set = &r.study},
         {"seeds", "N", "lives for each row of --study (default 20)", .count = &r.seeds, .least = 1,
          .most = 1000},
-        {"only", "ROW", "one row of --study, such as lost, lost+lost or healthy", .text = &r.only},
+        {"only", "ROWS", "of --study, such as lost,lost+lost,healthy (default all)",
+         .text = &r.only},
         {"hours", "H", "that --study watches healthy robots for (default 5)", .number = &r.hours,
          .least = 0.01, .most = 1000},
     };
@@ -62,8 +64,6 @@ static request read_request(int argc, char **argv) {
         fail("--first and --second are for one life; --study tries every kind");
     if (!r.study && (r.seeds || r.hours > 0 || r.only))
         fail("--seeds, --hours and --only go with --study");
-    if (r.only)
-        check_row(r.only);
     return r;
 }
 
@@ -93,19 +93,19 @@ static abot_map *build_map(const request *r, abot_pool *pool) {
     abot_hexapod_destroy(simulator);
     if (r->paper)
         return intact;
-    abot_map *map = add_gaits_for_lost_legs(intact, evaluations / 18, true, r->common.seed, pool);
+    abot_map *map = add_gaits_for_lost_legs(intact, evaluations / 18, r->common.seed, pool);
     abot_map_destroy(intact);
     return map;
 }
 
 static abot_rehearsal *rehearse(const request *r, const abot_map *map, abot_pool *pool) {
-    uint32_t hypotheses = r->hypotheses ? (uint32_t)r->hypotheses : REHEARSED_DAMAGES_AND_PAIRS;
+    uint32_t hypotheses = r->hypotheses ? (uint32_t)r->hypotheses : usual_hypotheses(true);
     abot_rows rows = {.struct_size = sizeof rows};
     abot_error error;
     check(abot_map_get_rows(map, &rows, &error), &error);
     printf("It rehearses the %u gaits of its map on %u damaged robots.\n", rows.count, hypotheses);
     fflush(stdout);
-    return rehearse_gaits(map, hypotheses, REHEARSED_DAMAGES_AND_PAIRS, r->common.seed, pool);
+    return rehearse_gaits(map, hypotheses, true, r->common.seed, pool);
 }
 
 /* Each gait's mean over the rehearsal, with a fall as 0. */
@@ -123,6 +123,7 @@ static double *rank_gaits(const abot_rehearsal *rehearsal, uint32_t *count) {
 int main(int argc, char **argv) {
     request r = read_request(argc, argv);
     fate plan = read_fate(&r);
+    uint32_t rows = parse_rows(r.only);
     int kind = r.control ? parse_choice("--control", r.control, controls) : -1;
     make_results_folder(r.common.out);
     if (r.save_map)
@@ -146,7 +147,7 @@ int main(int argc, char **argv) {
     }
 
     if (r.study) {
-        study(&known, r.common, r.seeds ? r.seeds : 20, r.hours > 0 ? r.hours : 5, r.only, pool);
+        study(&known, r.common, r.seeds ? r.seeds : 20, r.hours > 0 ? r.hours : 5, rows, pool);
     } else {
         puts("Now it walks in MuJoCo, in one run, and nobody picks it up.\n");
         fflush(stdout);

@@ -76,11 +76,10 @@ void add_vigil(const life *lived, vigil *total);
 
 void tell_story(const life *lived, const knowledge *known, const char *folder);
 
-/* `only` names one row of the study, or is NULL for all. */
-void study(const knowledge *known, common_flags flags, size_t seeds, double hours, const char *only,
+void study(const knowledge *known, common_flags flags, size_t seeds, double hours, uint32_t rows,
            abot_pool *pool);
 
-/* Fails unless the study has such a row. */
-void check_row(const char *name);
+/* A bit for each of the study's rows that a list names. NULL names them all. */
+uint32_t parse_rows(const char *list);
 
 #endif

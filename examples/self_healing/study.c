@@ -31,15 +31,11 @@ static const condition conditions[] = {
     {"healthy", .lingering = 1, .vigil = "while healthy"},
 };
 
-static size_t row_named(const char *name) {
+uint32_t parse_rows(const char *list) {
     const char *names[COUNT_OF(conditions) + 1] = {0};
     for (size_t row = 0; row < COUNT_OF(conditions); row++)
         names[row] = conditions[row].name;
-    return (size_t)parse_choice("--only", name, names);
-}
-
-void check_row(const char *name) {
-    row_named(name);
+    return list ? parse_choices("--only", list, names) : UINT32_MAX;
 }
 
 typedef struct cohort {
@@ -129,7 +125,7 @@ static void report_vigil(const condition *which, vigil v, FILE *summary) {
     write_summary(summary, which->name, "hours", v.seconds / 3600);
 }
 
-void study(const knowledge *known, common_flags flags, size_t seeds, double hours, const char *only,
+void study(const knowledge *known, common_flags flags, size_t seeds, double hours, uint32_t rows,
            abot_pool *pool) {
     FILE *summary = open_summary(flags.out);
     FILE *table = open_results(flags.out, "breaks.csv",
@@ -145,8 +141,9 @@ void study(const knowledge *known, common_flags flags, size_t seeds, double hour
          "  of best  ground m/s   on back  winners  fell");
 
     vigil vigils[COUNT_OF(conditions)] = {0};
-    size_t first = only ? row_named(only) : 0, end = only ? first + 1 : COUNT_OF(conditions);
-    for (size_t row = first; row < end; row++) {
+    for (size_t row = 0; row < COUNT_OF(conditions); row++) {
+        if (!(rows >> row & 1))
+            continue;
         cohort c = plan_cohort(&conditions[row], flags.seed, seeds, hours);
         c.known = known;
         c.best_speed = best;
@@ -160,8 +157,8 @@ void study(const knowledge *known, common_flags flags, size_t seeds, double hour
         free(c.lives);
     }
     putchar('\n');
-    for (size_t row = first; row < end; row++)
-        if (conditions[row].vigil)
+    for (size_t row = 0; row < COUNT_OF(conditions); row++)
+        if (rows >> row & 1 && conditions[row].vigil)
             report_vigil(&conditions[row], vigils[row], summary);
     close_results(table);
     close_results(summary);

@@ -13,7 +13,7 @@ holds "$(summary lost recovery median_trials_to_stop)" '<=' 14
 holds "$(summary lost rehearsed median_speed_at_stop)" '>=' 0.27
 holds "$(summary lost rehearsed median_trials_to_stop)" '<=' 6
 holds "$(summary lost rehearsed success_rate)" '>=' 0.8
-holds "$(summary lost rehearsed mean_falls_to_stop)" '<' "$(summary lost recovery mean_falls_to_stop)"
+holds "$(summary lost rehearsed mean_falls)" '<' "$(summary lost recovery mean_falls)"
 
 # One life. Seed 2 breaks a middle leg, whose loss topples nothing.
 "$self_healing" --map gaits.map --hypotheses 64 --seed 2 --second intact --out life

@@ -41,7 +41,7 @@ awk -F, -v broke="$(when break)" -v ground="$(summary life first ground_speed)" 
 refused 'one of intact, lost' --first bent
 refused 'needs a first break' --first intact --second lost
 refused 'go with --study' --hours 1
-refused 'one of lost, shortened' --study --only bent
+refused 'one of lost, shortened' --study --only lost,bent
 refused 'one of tripod, ranked' --control none
 refused 'for one life' --study --first lost
 refused 'absent.map.*No such file' --map absent.map
