@@ -44,7 +44,9 @@ if get_option('examples')
   endif
 endif
 # These take CI longer than it can spare.
-for_releases = ['boolean_robot_study', 'hexapod_study', 'hormone_gait_study']
+for_releases = [
+  'boolean_robot_study', 'hexapod_study', 'hormone_gait_study', 'self_healing_study',
+]
 foreach name, args : scripts
   suite = name.endswith('study') ? 'slow' : []
   test('project/' + name, find_program(name + '.sh'),
