@@ -37,6 +37,13 @@ static double add_innovation(const abot_recovery *r, double *innovations, uint32
     return innovations[p->observations * stride] = error / sqrt(p->variances[row] + p->noise);
 }
 
+/* The variance of the simulator's error if a hypothesis is true: (m s + Q) / (m + n), with s the
+ * signal variance and m = PRIOR_TRIALS. */
+static double error_variance(const abot_recovery *r, double quadratic_form) {
+    double before = PRIOR_TRIALS * r->signal_sd * r->signal_sd + DBL_MIN;
+    return (before + quadratic_form) / (PRIOR_TRIALS + r->posterior.observations);
+}
+
 void abot_belief_observe(abot_recovery *r, const abot_record *record, bool fell) {
     abot_belief *b = &r->belief;
     for (size_t h = 0; h < b->hypotheses; h++) {
@@ -50,17 +57,15 @@ void abot_belief_observe(abot_recovery *r, const abot_record *record, bool fell)
         double expected = foretold ? r->bad_score : b->table->scores[entry];
         double innovation =
             add_innovation(r, b->score_innovations + h, record->row, record->score - expected);
-        b->quadratic_forms[h] = fmin(b->quadratic_forms[h] + innovation * innovation, DBL_MAX / 4);
+        /* An unforetold fall counts once, below. Its penalty is no measurement, so it adds to Q at
+         * most what an ordinary trial would. */
+        double square = innovation * innovation;
+        if (fell && !foretold)
+            square = fmin(square, error_variance(r, b->quadratic_forms[h]));
+        b->quadratic_forms[h] = fmin(b->quadratic_forms[h] + square, DBL_MAX / 4);
         b->fall_log_likelihoods[h] +=
             log(fell == foretold ? 1 - r->options.base_risk : r->options.base_risk);
     }
-}
-
-/* The variance of the simulator's error if a hypothesis is true: (m s + Q) / (m + n), with s the
- * signal variance and m = PRIOR_TRIALS. */
-static double error_variance(const abot_recovery *r, double quadratic_form) {
-    double before = PRIOR_TRIALS * r->signal_sd * r->signal_sd + DBL_MIN;
-    return (before + quadratic_form) / (PRIOR_TRIALS + r->posterior.observations);
 }
 
 /* w_h is proportional to P(falls | h) (m s + Q_h)^(-(m + n) / 2). */

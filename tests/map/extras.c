@@ -20,7 +20,7 @@ TEST(any_number_survives_saving_and_appending) {
     for (size_t i = 4; i < 8; i++)
         assert_true(isnan(kept[i]));
     assert_memory_equal(kept + 8, extras, sizeof extras);
-    for (size_t i = 0; i < COUNT_OF(maps); i++)
+    for (size_t i = 0; i < 4; i++)
         abot_map_destroy(maps[i]);
 }
 

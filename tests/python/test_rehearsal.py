@@ -39,11 +39,18 @@ def test_the_model_is_the_manuals_mixture_of_student_processes(isa, falls):
         k = 0.3 + 0.7 * matern(map.descriptors[rows], map.descriptors)
         gram = k[:, rows] + 0.04 / 0.08 * np.eye(len(rows))
         errors = told - table[:, rows]
-        weights = multivariate_t(shape=0.08 * gram, df=4).pdf(errors)
+        root = np.linalg.cholesky(gram)
+        whitened = np.linalg.solve(root, errors.T).T
+        for i in np.flatnonzero(fallen):
+            most = np.sqrt((4 * 0.08 + (whitened[:, :i] ** 2).sum(axis=1)) / (4 + i))
+            whitened[:, i] = np.where(
+                fell[:, rows[i]], whitened[:, i], whitened[:, i].clip(-most, most)
+            )
+        weights = multivariate_t(shape=0.08 * gram, df=4).pdf(whitened @ root.T)
         weights *= np.where(fallen, foretold[:, rows], 1 - foretold[:, rows]).prod(axis=1)
         weights /= weights.sum()
         gain = np.linalg.solve(gram, k)
-        quadratic = weights @ (errors * np.linalg.solve(gram, errors.T).T).sum(axis=1)
+        quadratic = weights @ (whitened**2).sum(axis=1)
         variances = weights @ (table - weights @ table) ** 2
         variances += (4 * 0.08 + quadratic) / (4 + len(rows)) * (1 - (k * gain).sum(axis=0))
         means = weights @ (table + errors @ gain)
@@ -107,7 +114,8 @@ def test_a_rehearsed_search_is_saved_and_pickled(tmp_path):
     recovery = ab.Recovery(map, rehearsal=ab.Rehearsal(map, scores, fell), max_risk=0.4)
     forecast = recovery.forecast()
     assert len(forecast.trials) == len(forecast.stop) == 9
-    assert (forecast.score <= forecast.best_possible).all()
+    found = forecast.falls < forecast.trials
+    assert np.array_equal(forecast.score <= forecast.best_possible, found)
     np.testing.assert_array_equal(forecast.best_possible, np.where(fell, 0, scores).max(axis=1))
     first = recovery.ask()
     recovery.tell(fell=True)

@@ -47,13 +47,14 @@ static void *make_rbn(const void *borrowed) {
     (void)borrowed;
     const char text[] = "a, maj(a, b, c) | !(d & e)\nb, sumgt(a, c, 1)\nc, 1";
     const char wide[] = "a, sumgt(a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,u,v,w, 3) | !(x & y)";
+    const uint32_t count = 4;
     abot_rbn *made[] = {random_network(), spelt_out_network(), NULL, NULL};
     CALL_ALLOCATING(abot_rbn_parse_bnet, wild(text), wild_length(sizeof text - 1) % sizeof text,
                     wild(&made[2]));
     CALL_ALLOCATING(abot_rbn_parse_bnet, wide, sizeof wide - 1, &made[3]);
-    uint32_t kept = any_below(COUNT_OF(made));
-    for (uint32_t i = 1; i < COUNT_OF(made); i++)
-        abot_rbn_destroy(made[(kept + i) % COUNT_OF(made)]);
+    uint32_t kept = any_below(count);
+    for (uint32_t i = 1; i < count; i++)
+        abot_rbn_destroy(made[(kept + i) % count]);
     return made[kept];
 }
 
