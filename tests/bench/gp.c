@@ -78,14 +78,17 @@ static double hyperparameters(void) {
     return seconds;
 }
 
-/* Every option has its default. */
+/* Every option but the instruction set has its default. */
 static double fit_many(void) {
     static double many_points[MANY_POINTS * WIDTH], many_values[MANY_POINTS];
     read_numbers("gp-many-points", many_points, COUNT_OF(many_points));
     read_numbers("gp-many-values", many_values, MANY_POINTS);
+    abot_gp_options options;
+    abot_gp_options_init(&options, sizeof options);
+    options.isa = isa;
     double start = seconds_now();
     abot_gp *gp;
-    check(abot_gp_create(WIDTH, NULL, &gp, &error), &error);
+    check(abot_gp_create(WIDTH, &options, &gp, &error), &error);
     abot_gp_data data = {sizeof data, WIDTH, MANY_POINTS, many_points, many_values};
     check(abot_gp_add(gp, &data, &error), &error);
     check(abot_gp_fit(gp, NULL, &error), &error);
