@@ -39,13 +39,19 @@ static double add_innovation(const abot_recovery *r, double *innovations, uint32
 
 /* The variance of the simulator's error if a hypothesis is true: (m s + Q) / (m + n), with s the
  * signal variance and m = PRIOR_TRIALS. */
-static double error_variance(const abot_recovery *r, double quadratic_form) {
+static double error_variance(const abot_recovery *r, double quadratic_form, uint32_t n) {
     double before = PRIOR_TRIALS * r->signal_sd * r->signal_sd + DBL_MIN;
-    return (before + quadratic_form) / (PRIOR_TRIALS + r->posterior.observations);
+    return (before + quadratic_form) / (PRIOR_TRIALS + n);
 }
 
 void abot_belief_observe(abot_recovery *r, const abot_record *record, bool fell) {
     abot_belief *b = &r->belief;
+    /* A row's entries lie far apart, so ask for them all before waiting for any. */
+    for (size_t h = 0; b->table && h < b->hypotheses; h++) {
+        __builtin_prefetch(b->table->scores + h * r->rows.count + record->row);
+        if (b->table->fell)
+            __builtin_prefetch(b->table->fell + h * r->rows.count + record->row);
+    }
     for (size_t h = 0; h < b->hypotheses; h++) {
         size_t entry = h * r->rows.count + record->row;
         bool foretold = b->table && abot_table_fell(b->table, entry);
@@ -61,7 +67,8 @@ void abot_belief_observe(abot_recovery *r, const abot_record *record, bool fell)
          * most what an ordinary trial would. */
         double square = innovation * innovation;
         if (fell && !foretold)
-            square = fmin(square, error_variance(r, b->quadratic_forms[h]));
+            square =
+                fmin(square, error_variance(r, b->quadratic_forms[h], r->posterior.observations));
         b->quadratic_forms[h] = fmin(b->quadratic_forms[h] + square, DBL_MAX / 4);
         b->fall_log_likelihoods[h] +=
             log(fell == foretold ? 1 - r->options.base_risk : r->options.base_risk);
@@ -69,12 +76,12 @@ void abot_belief_observe(abot_recovery *r, const abot_record *record, bool fell)
 }
 
 /* w_h is proportional to P(falls | h) (m s + Q_h)^(-(m + n) / 2). */
-static void update_weights(abot_recovery *r) {
+static void update_weights(abot_recovery *r, uint32_t n) {
     abot_belief *b = &r->belief;
-    double power = (PRIOR_TRIALS + r->posterior.observations) / 2.0, most = -INFINITY, total = 0;
+    double power = (PRIOR_TRIALS + n) / 2.0, most = -INFINITY, total = 0;
     for (uint32_t h = 0; h < b->hypotheses; h++) {
         double evidence =
-            b->fall_log_likelihoods[h] - power * log(error_variance(r, b->quadratic_forms[h]));
+            b->fall_log_likelihoods[h] - power * log(error_variance(r, b->quadratic_forms[h], n));
         b->weights[h] = h == b->left_out ? -INFINITY : evidence;
         most = fmax(most, b->weights[h]);
     }
@@ -94,16 +101,23 @@ static double weighted_mean(const abot_belief *b, const double *values) {
     return sum;
 }
 
+void abot_belief_weigh(abot_recovery *r, uint32_t trials) {
+    abot_belief *b = &r->belief;
+    update_weights(r, trials);
+    for (size_t j = 0; j < trials; j++) {
+        b->mean_fall_innovations[j] = weighted_mean(b, b->fall_innovations + j * b->hypotheses);
+        if (b->table)
+            b->mean_score_innovations[j] =
+                weighted_mean(b, b->score_innovations + j * b->hypotheses);
+    }
+}
+
 void abot_belief_predict(abot_recovery *r) {
     abot_belief *b = &r->belief;
-    update_weights(r);
-    for (size_t j = 0; j < r->posterior.observations; j++)
-        b->mean_fall_innovations[j] = weighted_mean(b, b->fall_innovations + j * b->hypotheses);
-    if (!b->table)
-        return;
-    for (size_t j = 0; j < r->posterior.observations; j++)
-        r->posterior.scratch[j] = weighted_mean(b, b->score_innovations + j * b->hypotheses);
-    b->kernel->predict(b, &r->posterior, error_variance(r, weighted_mean(b, b->quadratic_forms)));
+    const abot_posterior *p = &r->posterior;
+    if (b->table)
+        b->kernel->predict(
+            b, p, error_variance(r, weighted_mean(b, b->quadratic_forms), p->observations));
 }
 
 /* The weight of the hypotheses under which a row fell. */

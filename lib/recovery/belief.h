@@ -26,8 +26,8 @@ typedef struct abot_belief abot_belief;
 
 typedef struct abot_blend_kernel {
     /* From the weights, works out the sums, and every row's mean and variance. `error` is the
-     * variance of the simulator's error, and the posterior's scratch holds each trial's score
-     * innovations, averaged by weight. */
+     * variance of the simulator's error, and the posterior's means come in as the mix of its basis
+     * by `mean_score_innovations`. */
     void (*predict)(const abot_belief *belief, const abot_posterior *posterior, double error);
 } abot_blend_kernel;
 
@@ -53,7 +53,9 @@ struct abot_belief {
                                      absence */
     double *weights;
 
-    double *mean_fall_innovations; /* for each trial: its fall innovations, averaged by weight */
+    /* For each trial: its innovations, averaged by weight. Without a rehearsal, the first is NULL.
+     */
+    double *mean_score_innovations, *mean_fall_innovations;
     abot_moments sums;
     double *variances; /* of each row's predicted score */
 };

@@ -138,29 +138,17 @@ VECTOR_INLINE vdouble widen(const float *from) {
  * variance: mean = E_w[T_h] + b' E_w[v_h]        variance = Var_w[T_h] + error c
  */
 static void predict(const abot_belief *belief, const abot_posterior *posterior, double error) {
-    enum {
-        VECTORS = 4 /* worked on together, so that one's arithmetic fills the others' waiting */
-    };
     const abot_belief b = *belief; /* copies, which the stores below cannot alias */
     const abot_posterior p = *posterior;
     add_up(&b, p.padded_rows);
-    for (size_t first = 0; first < p.padded_rows; first += (size_t)VECTORS * DOUBLE_LANES) {
-        vdouble means[VECTORS];
-        UNROLLED for (size_t v = 0, at = first; v < VECTORS; v++, at += DOUBLE_LANES) {
-            vdouble fallen = widen(b.sums.falls + at) * b.fall_offset;
-            vdouble mean = widen(b.sums.offsets + at) + fallen;
-            vdouble spread = widen(b.sums.squares + at) + fallen * b.fall_offset - mean * mean;
-            vdouble_store(b.variances + at, vdouble_max(spread, vdouble_all(0)) +
-                                                error * vdouble_load(p.variances + at));
-            means[v] = b.centre + mean;
-        }
-        for (size_t j = 0; j < p.observations; j++) {
-            const double *basis = p.basis + j * p.padded_rows + first;
-            UNROLLED for (size_t v = 0; v < VECTORS; v++) means[v] +=
-                p.scratch[j] * vdouble_load(basis + v * DOUBLE_LANES);
-        }
-        UNROLLED for (size_t v = 0; v < VECTORS; v++)
-            vdouble_store(p.means + first + v * DOUBLE_LANES, means[v]);
+    for (size_t at = 0; at < p.padded_rows; at += DOUBLE_LANES) {
+        vdouble fallen = widen(b.sums.falls + at) * b.fall_offset;
+        vdouble mean = widen(b.sums.offsets + at) + fallen;
+        vdouble spread = widen(b.sums.squares + at) + fallen * b.fall_offset - mean * mean;
+        vdouble_store(b.variances + at,
+                      vdouble_max(spread, vdouble_all(0)) + error * vdouble_load(p.variances + at));
+        vdouble learnt = p.observations ? vdouble_load(p.means + at) : vdouble_all(0);
+        vdouble_store(p.means + at, b.centre + mean + learnt);
     }
 }
 

@@ -45,7 +45,9 @@ typedef struct abot_survey {
 } abot_survey;
 
 typedef struct abot_posterior_kernel {
-    void (*observe)(abot_posterior *posterior, uint32_t row, double score);
+    /* With a `mix`, of a number for each observation and this one, the means become that mix of the
+     * basis instead. It saves a rehearsed search a second pass over the basis. */
+    void (*observe)(abot_posterior *posterior, uint32_t row, double score, const double *mix);
     /* The upper bound is mean + bonus * sqrt(variance), over rows with none of the `skipped` marks.
      */
     abot_survey (*survey)(const abot_posterior *posterior, const double *variances, double bonus,

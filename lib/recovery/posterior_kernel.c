@@ -54,7 +54,8 @@ VECTOR_INLINE void measure_from(const abot_posterior *p, size_t row, double *out
  *     d = sqrt(variance(t) + noise)        b(x) = (k(t, x) - sum of b_j(t) b_j(x)) / d
  *     mean(x) += b(x) (score - mean(t)) / d        variance(x) -= b(x)^2
  */
-static void observe(abot_posterior *posterior, uint32_t row, double score) {
+VECTOR_INLINE void extend(abot_posterior *posterior, uint32_t row, double score, bool mixes,
+                          const double *mix) {
     const abot_posterior p = *posterior; /* a copy, which the stores below cannot alias */
     const size_t stride = p.padded_rows;
     double *new_basis = p.basis + p.observations * stride;
@@ -62,29 +63,43 @@ static void observe(abot_posterior *posterior, uint32_t row, double score) {
     for (size_t j = 0; j < p.observations; j++)
         p.scratch[j] = p.basis[j * stride + row];
     const double inverse_sd = 1 / sqrt(p.variances[row] + p.noise);
-    const double innovation = (score - p.means[row]) * inverse_sd;
+    const double innovation = mixes ? mix[p.observations] : (score - p.means[row]) * inverse_sd;
 
     /* The basis streams in from memory while the exponentials are worked out. */
     for (size_t first = 0; first < p.rows; first += GROUP_ROWS) {
-        vdouble covariance[GROUP];
+        vdouble covariance[GROUP], means[GROUP];
+        FOR_GROUP(g)
+        means[g] = mixes ? vdouble_all(0) : vdouble_load(p.means + first + g * DOUBLE_LANES);
         FOR_GROUP(g)
         covariance[g] =
             p.shared +
             (1 - p.shared) * vdouble_matern52(vdouble_load(new_basis + first + g * DOUBLE_LANES));
         for (size_t j = 0; j < p.observations; j++) {
             const double *basis = p.basis + j * stride + first;
-            FOR_GROUP(g) covariance[g] -= p.scratch[j] * vdouble_load(basis + g * DOUBLE_LANES);
+            FOR_GROUP(g) {
+                vdouble known = vdouble_load(basis + g * DOUBLE_LANES);
+                covariance[g] -= p.scratch[j] * known;
+                if (mixes)
+                    means[g] += mix[j] * known;
+            }
         }
         FOR_GROUP(g) {
             size_t at = first + g * DOUBLE_LANES;
             vdouble direction = covariance[g] * inverse_sd;
             vdouble variance = vdouble_load(p.variances + at) - direction * direction;
             vdouble_store(new_basis + at, direction);
-            vdouble_store(p.means + at, vdouble_load(p.means + at) + innovation * direction);
+            vdouble_store(p.means + at, means[g] + innovation * direction);
             vdouble_store(p.variances + at, vdouble_max(variance, vdouble_all(0)));
         }
     }
     posterior->observations++;
+}
+
+static void observe(abot_posterior *posterior, uint32_t row, double score, const double *mix) {
+    if (mix)
+        extend(posterior, row, score, true, mix);
+    else
+        extend(posterior, row, score, false, NULL);
 }
 
 static abot_survey survey(const abot_posterior *p, const double *variances, double bonus,

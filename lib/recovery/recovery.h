@@ -79,7 +79,9 @@ void abot_recovery_start_again(abot_recovery *recovery, double bar, uint32_t mos
 void abot_belief_reset(abot_belief *belief);
 /* Takes in a trial, before the posterior does. */
 void abot_belief_observe(abot_recovery *recovery, const abot_record *record, bool fell);
-/* Brings the weights up to date, and with a rehearsal every row's mean and variance. */
+/* Brings the weights and the mean innovations up to date, for so many trials taken in. */
+void abot_belief_weigh(abot_recovery *recovery, uint32_t trials);
+/* With a rehearsal, gives every row its mean and variance, once the posterior has the trial. */
 void abot_belief_predict(abot_recovery *recovery);
 double abot_belief_risk(const abot_recovery *recovery, uint32_t row);
 

@@ -2,6 +2,7 @@
 #include "recovery/rehearsal.h"
 
 #include "base/heap.h"
+#include "base/machine.h"
 #include "base/snapshot_file.h"
 
 #include <float.h>
@@ -29,7 +30,10 @@ static abot_status allocate(const abot_rehearsal_table *table, bool has_falls, o
                     (uint64_t)abot_table_entries(table) * (sizeof(float) + has_falls) + CACHE_LINE +
                     (uint64_t)table->hypothesis_count * packed_stride(table) * sizeof(uint32_t);
     *block = size <= PTRDIFF_MAX ? malloc((size_t)size) : NULL;
-    return *block ? ABOT_OK : abot_fail_memory(error, "the rehearsal");
+    if (!*block)
+        return abot_fail_memory(error, "the rehearsal");
+    abot_prefer_huge_pages(*block, (size_t)size);
+    return ABOT_OK;
 }
 
 static float standing_score(const abot_rehearsal_table *table, size_t entry) {

@@ -39,7 +39,8 @@ static void learn(abot_recovery *r, uint32_t index) {
     record->risk = abot_belief_risk(r, record->row);
     average_repeats(r, record);
     abot_belief_observe(r, record, fell);
-    r->kernel->observe(&r->posterior, record->row, record->score);
+    abot_belief_weigh(r, index + 1);
+    r->kernel->observe(&r->posterior, record->row, record->score, r->belief.mean_score_innovations);
     abot_belief_predict(r);
     r->posterior.marks[record->row] |= fell ? ABOT_ROW_FELL : ABOT_ROW_TRIED;
 }
@@ -55,6 +56,7 @@ void abot_recovery_replay(abot_recovery *r) {
     for (uint32_t row = 0; row < p->rows; row++)
         p->marks[row] &= ABOT_ROW_FORBIDDEN;
     abot_belief_reset(&r->belief);
+    abot_belief_weigh(r, 0);
     abot_belief_predict(r);
     for (uint32_t i = 0; i < r->ledger.count; i++)
         learn(r, i);

@@ -90,6 +90,7 @@ static void lay_out_belief(abot_recovery *r, abot_block *block) {
     b->fall_log_likelihoods = abot_block_take(block, b->hypotheses, sizeof(double));
     b->weights = abot_block_take(block, b->hypotheses, sizeof(double));
     b->mean_fall_innovations = abot_block_take(block, trials, sizeof(double));
+    b->mean_score_innovations = b->table ? abot_block_take(block, trials, sizeof(double)) : NULL;
     abot_block_align(block);
     b->sums.offsets = abot_block_take(block, rows, sizeof(float));
     b->sums.squares = abot_block_take(block, rows, sizeof(float));
