@@ -54,8 +54,7 @@ VECTOR_INLINE void measure_from(const abot_posterior *p, size_t row, double *out
  *     d = sqrt(variance(t) + noise)        b(x) = (k(t, x) - sum of b_j(t) b_j(x)) / d
  *     mean(x) += b(x) (score - mean(t)) / d        variance(x) -= b(x)^2
  */
-VECTOR_INLINE void extend(abot_posterior *posterior, uint32_t row, double score, bool mixes,
-                          const double *mix) {
+static void observe(abot_posterior *posterior, uint32_t row, double score, const double *mix) {
     const abot_posterior p = *posterior; /* a copy, which the stores below cannot alias */
     const size_t stride = p.padded_rows;
     double *new_basis = p.basis + p.observations * stride;
@@ -63,13 +62,13 @@ VECTOR_INLINE void extend(abot_posterior *posterior, uint32_t row, double score,
     for (size_t j = 0; j < p.observations; j++)
         p.scratch[j] = p.basis[j * stride + row];
     const double inverse_sd = 1 / sqrt(p.variances[row] + p.noise);
-    const double innovation = mixes ? mix[p.observations] : (score - p.means[row]) * inverse_sd;
+    const double innovation = mix ? mix[p.observations] : (score - p.means[row]) * inverse_sd;
 
     /* The basis streams in from memory while the exponentials are worked out. */
     for (size_t first = 0; first < p.rows; first += GROUP_ROWS) {
         vdouble covariance[GROUP], means[GROUP];
         FOR_GROUP(g)
-        means[g] = mixes ? vdouble_all(0) : vdouble_load(p.means + first + g * DOUBLE_LANES);
+        means[g] = mix ? vdouble_all(0) : vdouble_load(p.means + first + g * DOUBLE_LANES);
         FOR_GROUP(g)
         covariance[g] =
             p.shared +
@@ -79,7 +78,7 @@ VECTOR_INLINE void extend(abot_posterior *posterior, uint32_t row, double score,
             FOR_GROUP(g) {
                 vdouble known = vdouble_load(basis + g * DOUBLE_LANES);
                 covariance[g] -= p.scratch[j] * known;
-                if (mixes)
+                if (mix)
                     means[g] += mix[j] * known;
             }
         }
@@ -93,13 +92,6 @@ VECTOR_INLINE void extend(abot_posterior *posterior, uint32_t row, double score,
         }
     }
     posterior->observations++;
-}
-
-static void observe(abot_posterior *posterior, uint32_t row, double score, const double *mix) {
-    if (mix)
-        extend(posterior, row, score, true, mix);
-    else
-        extend(posterior, row, score, false, NULL);
 }
 
 static abot_survey survey(const abot_posterior *p, const double *variances, double bonus,
