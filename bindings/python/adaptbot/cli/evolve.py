@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import os
 from argparse import Namespace
 from contextlib import nullcontext
 
@@ -12,11 +11,9 @@ from adaptbot._core.words import count_of
 from adaptbot._formats.evolution_file import read_evolving_robot
 from adaptbot._formats.toml_file import blaming
 from adaptbot._run.cluster import connected
-from adaptbot._run.evaluator import Fault
-from adaptbot._run.fault_log import FaultLog
 from adaptbot.ahhs import Evolution
 from adaptbot.cli.shell import Commands, command, save_keeping_previous, whole
-from adaptbot.cli.worker_flags import FaultReport, add_worker_flags, program_of, resumable
+from adaptbot.cli.worker_flags import LostEvaluations, add_worker_flags, program_of, resumable
 from adaptbot.errors import ArgumentError, EvaluationError
 
 _DETAILS = """\
@@ -72,12 +69,7 @@ def _evolve(arguments: Namespace) -> None:
         raise ArgumentError(f"give --generations, or set generations in {path}")
     check_output(output, "AHHS", path)
     checkpoint = beside(output, ".checkpoint")
-    log = FaultLog(beside(output, ".faults"), os.path.exists(checkpoint) and not restart)
-    report = FaultReport(lambda fault: f"evaluation {fault.number} is lost")
-
-    def on_fault(fault: Fault) -> None:
-        log.add(fault)
-        report(fault)
+    log = LostEvaluations(output, checkpoint, restart)
 
     with (
         resumable("evolution", checkpoint, restart, log.path),
@@ -91,7 +83,7 @@ def _evolve(arguments: Namespace) -> None:
             checkpoint=checkpoint,
             restart=restart,
             progress=True,
-            on_fault=on_fault,
+            on_fault=log.add,
             max_faults=robot.max_faults,
         )
     log.drop_stale()
@@ -101,6 +93,4 @@ def _evolve(arguments: Namespace) -> None:
     save_keeping_previous(evolution.best.express(**robot.body), output, "controller")
     told = count_of(stats.generations, "generation")
     print(f"After {told}, the best score is {stats.best_score:.4g}.")
-    if stats.failures:
-        explained = f"; {log.path} explains the faults" if os.path.exists(log.path) else ""
-        print(f"Discarded or lost: {count_of(stats.failures, 'evaluation')}{explained}.")
+    log.sum_up(stats.failures)

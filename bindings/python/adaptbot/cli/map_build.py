@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from argparse import Namespace
 from contextlib import nullcontext
 
@@ -12,10 +11,9 @@ from adaptbot._formats.robot_file import Robot, read_robot
 from adaptbot._formats.stored import load_map
 from adaptbot._run.checkpoint import discard_if_empty
 from adaptbot._run.cluster import connected
-from adaptbot._run.fault_log import FaultLog
 from adaptbot.cli.shell import Commands, command, save_keeping_previous, whole
-from adaptbot.cli.worker_flags import FaultReport, add_worker_flags, program_of, resumable
-from adaptbot.elites import Elites, Fault
+from adaptbot.cli.worker_flags import LostEvaluations, add_worker_flags, program_of, resumable
+from adaptbot.elites import Elites
 from adaptbot.errors import ArgumentError, EvaluationError, MismatchError
 
 _DETAILS = """\
@@ -72,17 +70,12 @@ def _build(arguments: Namespace) -> None:
     program, evaluations = program_of(robot, arguments), arguments.evaluations or robot.evaluations
     check_output(output, "MAP", arguments.robot)
     checkpoint = beside(output, ".checkpoint")
-    log = FaultLog(beside(output, ".faults"), os.path.exists(checkpoint) and not restart)
-    report = FaultReport(lambda fault: f"evaluation {fault.number} is lost")
+    log = LostEvaluations(output, checkpoint, restart)
     elites = robot.search(arguments.seed)
     if not evaluations:
         raise ArgumentError(f"give --evaluations, or set evaluations in {arguments.robot}")
     if start_map := arguments.start_map or robot.start_map:
         _start_from(start_map, robot, elites)
-
-    def on_fault(fault: Fault) -> None:
-        log.add(fault)
-        report(fault)
 
     with (
         resumable("build", checkpoint, restart, log.path),
@@ -95,7 +88,7 @@ def _build(arguments: Namespace) -> None:
             checkpoint=checkpoint,
             restart=restart,
             progress=True,
-            on_fault=on_fault,
+            on_fault=log.add,
             max_faults=robot.max_faults,
         )
     log.drop_stale()
@@ -115,14 +108,12 @@ def _start_from(path: str, robot: Robot, elites: Elites) -> None:
         raise ArgumentError(f"cannot start from {path}: {error}") from None
 
 
-def _report(elites: Elites, faults: FaultLog) -> None:
+def _report(elites: Elites, faults: LostEvaluations) -> None:
     stats = elites.stats
     print(
         f"{count_of(stats.evaluations, 'evaluation')} filled {stats.elites:,} of "
         f"{count_of(stats.cells, 'cell')}. The best score is {stats.best_score:.4g}."
     )
-    if stats.failures:
-        explained = f"; {faults.path} explains the faults" if os.path.exists(faults.path) else ""
-        print(f"Discarded or lost: {count_of(stats.failures, 'evaluation')}{explained}.")
+    faults.sum_up(stats.failures)
     if stats.out_of_range:
         print(f"Outside the descriptors' ranges, and put at their edges: {stats.out_of_range:,}.")

@@ -8,9 +8,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from adaptbot._core.files import beside
+from adaptbot._core.words import count_of
 from adaptbot._formats.evolution_file import EvolvingRobot
 from adaptbot._formats.robot_file import Robot
 from adaptbot._run.evaluator import Fault, Settings
+from adaptbot._run.fault_log import FaultLog
 from adaptbot._run.program import MAX_WORKERS, Program
 from adaptbot._run.refining import ask_with
 from adaptbot.cli.shell import complain, whole
@@ -51,6 +54,25 @@ class FaultReport:
         self.count += 1
         if self.count <= _FAULTS_SHOWN:
             complain(f"{self._outcome(fault)}: {_first_line(fault.reason)}")
+
+
+class LostEvaluations(FaultLog):
+    """The faults of a search, logged beside its output and reported as they come."""
+
+    def __init__(self, output: str, checkpoint: str, restart: bool) -> None:
+        super().__init__(beside(output, ".faults"), os.path.exists(checkpoint) and not restart)
+        self._report = FaultReport(lambda fault: f"evaluation {fault.number} is lost")
+
+    def add(self, fault: Fault) -> None:
+        """Suits `on_fault`."""
+        super().add(fault)
+        self._report(fault)
+
+    def sum_up(self, failures: int) -> None:
+        """Says how many evaluations gave no score, if any did not."""
+        if failures:
+            explained = f"; {self.path} explains the faults" if os.path.exists(self.path) else ""
+            print(f"Discarded or lost: {count_of(failures, 'evaluation')}{explained}.")
 
 
 @contextlib.contextmanager
