@@ -36,11 +36,12 @@ static void run(int condition, uint64_t seed, double *metrics) {
     for (uint64_t searched = 0; p.time < SHIFT;) {
         p.replaces[RED] = p.time < SHIFT / 2.0;
         tick(&p);
-        if (r->carrying || !(r->doing & (WANDER | AVOID | SEE_RED | SEE_BLUE)))
+        bool is_searching = !r->carrying && r->doing & (WANDER | AVOID | SEE_RED | SEE_BLUE);
+        if (condition != BY_MODEL || !is_searching)
             continue;
         check(abot_monitor_update(search, (double)searched++ * TICK, r->doing, &unused, &error),
               &error);
-        if (condition == BY_MODEL && r->doing == SEE_BLUE && r->elapsed == 0)
+        if (r->doing == SEE_BLUE && r->elapsed == 0)
             r->wants[BLUE] = blue_pays(r, search);
     }
     abot_monitor_destroy(search);
